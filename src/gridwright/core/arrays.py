@@ -1,0 +1,34 @@
+"""Array types. A kernel's one signature is read from these annotations.
+
+Arrays are C-contiguous and one-dimensional unless their name ends in `Grid`.
+"""
+
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = Annotated[NDArray[np.bool_], 1]
+UInt8s = Annotated[NDArray[np.uint8], 1]
+UInt16s = Annotated[NDArray[np.uint16], 1]
+Int32s = Annotated[NDArray[np.int32], 1]
+Int64s = Annotated[NDArray[np.int64], 1]
+Floats = Annotated[NDArray[np.float64], 1]
+
+BoolGrid = Annotated[NDArray[np.bool_], 2]
+UInt8Grid = Annotated[NDArray[np.uint8], 2]
+UInt16Grid = Annotated[NDArray[np.uint16], 2]
+Int32Grid = Annotated[NDArray[np.int32], 2]
+Int64Grid = Annotated[NDArray[np.int64], 2]
+FloatGrid = Annotated[NDArray[np.float64], 2]
+
+READ_ONLY = "read-only"
+_Array = TypeVar("_Array", bound=NDArray[Any])
+ReadOnly = Annotated[_Array, READ_ONLY]
+"""`ReadOnly[Int32s]` accepts frozen and memory-mapped arrays as well as writable ones."""
+
+
+def frozen(array: _Array) -> _Array:
+    """`array`, made read-only so that a frozen object may hand it out."""
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,175 @@
+"""The time, memory and threads that a search may spend, and the means to stop it.
+
+`Budget.run` does the work on a second thread. The calling thread keeps watch: it raises the stop flag at
+the deadline or on Ctrl-C, and reports progress. Python code polls `budget.spent`; a kernel is handed
+`budget.flag` and polls it with `intrinsics.is_raised`.
+"""
+
+import math
+import numbers
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TypedDict, TypeVar
+
+import numpy as np
+
+from gridwright.core import limits
+from gridwright.core.errors import InputError, Interrupted, LimitError, notes, quoted
+from gridwright.core.machine import format_bytes, parse_bytes, total_memory, usable_cores
+
+T = TypeVar("T")
+
+_WATCH_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A snapshot of a running search, as given to a `progress` callback."""
+
+    stage: str = "starting"
+    best: int | None = None
+    bound: int | None = None
+    seconds: float = 0.0
+    time_limit: float | None = None
+
+
+class Resources(TypedDict, total=False):
+    """The keyword options that every search takes beside `time_limit`."""
+
+    memory_limit: int | str | None
+    workers: int | None
+    executor: Executor | None
+    progress: Callable[[Progress], None] | None
+
+
+def whole_number(value: object, what: str, least: int | None = None) -> int:
+    """`value` as an int, provided that it is a whole number of at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise InputError(f"{what} must be a whole number, not {quoted(value)}")
+    if least is not None and int(value) < least:
+        raise InputError(f"{what} must be at least {least}, not {value}")
+    return int(value)
+
+
+class Budget:
+    """One search's allowance. Its clock stands still while kernels compile and stored tables are built."""
+
+    def __init__(
+        self,
+        time_limit: float | None = None,
+        *,
+        memory_limit: int | str | None = None,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> None:
+        if time_limit is not None and not (isinstance(time_limit, int | float) and time_limit >= 0):
+            raise InputError(f"the time limit must be a number of seconds, not {quoted(time_limit)}")
+        if isinstance(memory_limit, str):
+            memory_limit = parse_bytes(memory_limit)
+        self.time_limit = None if time_limit == math.inf else time_limit
+        self.memory = total_memory() // 2 if memory_limit is None else whole_number(memory_limit, "the memory limit", 1)
+        self.workers = usable_cores() if workers is None else whole_number(workers, "the number of workers", 1)
+        limits.require_within(self.workers, limits.WORKERS, "workers")
+        self.executor = executor
+        self.flag = np.zeros(1, np.uint8)
+        self._listener = progress
+        self._progress = Progress(time_limit=self.time_limit)
+        self._held_back = 0.0
+        self._started = time.perf_counter()
+        self._paused_at: float | None = None
+
+    @property
+    def seconds(self) -> float:
+        """The time spent so far."""
+        return (self._paused_at or time.perf_counter()) - self._started
+
+    @property
+    def seconds_left(self) -> float:
+        """The time that is left for searching."""
+        if self.flag[0]:
+            return 0.0
+        return math.inf if self.time_limit is None else self.time_limit - self._held_back - self.seconds
+
+    @property
+    def spent(self) -> bool:
+        """Whether the search must stop now."""
+        return self.seconds_left <= 0
+
+    def hold_back(self, seconds: float) -> None:
+        """End the search this much early, to leave time for assembling and checking a large answer."""
+        self._held_back = seconds
+
+    def require_memory(self, needed: int, what: str) -> None:
+        """Refuse `what` if it needs more memory than is allowed."""
+        if needed > self.memory:
+            raise LimitError(
+                f"{what} needs about {format_bytes(needed)} of memory; the limit is {format_bytes(self.memory)}"
+            )
+
+    def report(self, stage: str | None = None, *, best: int | None = None, bound: int | None = None) -> None:
+        """Update what the progress callback is told next."""
+        now = self._progress
+        self._progress = replace(
+            now,
+            stage=stage or now.stage,
+            best=now.best if best is None else best,
+            bound=now.bound if bound is None else bound,
+        )
+
+    @contextmanager
+    def preparing(self, announcement: str | None = None) -> Iterator[None]:
+        """Stop the clock for work that is done once and kept: imports, compiling, stored tables."""
+        stage, paused_before = self._progress.stage, self._paused_at
+        self._paused_at = paused_before or time.perf_counter()
+        if announcement:
+            notes.info(announcement)
+            self.report("preparing")
+        try:
+            yield
+        finally:
+            self.report(stage)
+            if paused_before is None:
+                self._started += time.perf_counter() - self._paused_at
+                self._paused_at = None
+
+    def run(self, work: Callable[[], T]) -> T:
+        """The result of `work`, which must poll this budget.
+
+        Raises
+        ------
+        Interrupted
+            After Ctrl-C, once `work` has returned its best. A second Ctrl-C does not wait for that, nor does
+            one that finds the work preparing, which nothing can stop: they raise a plain KeyboardInterrupt.
+        """
+        outcome: Future[T] = Future()
+
+        def work_and_deliver() -> None:
+            try:
+                outcome.set_result(work())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=work_and_deliver, name="gridwright-search", daemon=True).start()
+        try:
+            self._watch(outcome)
+        except KeyboardInterrupt:
+            self.flag[0] = 1
+            if self._paused_at is not None:
+                raise
+            self._watch(outcome)
+            raise Interrupted(outcome.result()) from None
+        finally:
+            self.flag[0] = 1
+        return outcome.result()
+
+    def _watch(self, outcome: Future[T]) -> None:
+        while not wait([outcome], _WATCH_SECONDS).done:
+            if self._paused_at is None and self.spent:
+                self.flag[0] = 1
+            if self._listener:
+                self._listener(replace(self._progress, seconds=self.seconds))

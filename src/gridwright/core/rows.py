@@ -1,0 +1,109 @@
+"""The forgiving reader's first half: from lines of text to rows of fields.
+
+It sheds what surrounds a grid (comments, a title, a spreadsheet's empty margins) and splits the rest.
+What a field means is left to `masks` and `numbers`.
+"""
+
+import csv
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gridwright.core import limits
+from gridwright.core.errors import notes, quoted
+from gridwright.core.text import Source
+
+_DELIMITERS = "\t;,|"
+_SEPARATOR_HINT = re.compile(r'"?sep=.?"?\s*', re.IGNORECASE)
+_BRACKETED_ROW_END = re.compile(r"\]\s*,?\s*\[")
+
+
+@dataclass(frozen=True)
+class Line:
+    """One row's text, and the line of the source on which it stands."""
+
+    number: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Row:
+    """One row's fields. `delimited` rows had commas or the like, so a field of theirs may be empty."""
+
+    line: int
+    fields: list[str]
+    delimited: bool
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(self.fields)
+
+
+def data_lines(source: Source, uncomment: Callable[[str], str], is_title: Callable[[str], bool]) -> list[Line]:
+    """The rows of a grid as text, blank ones between them included.
+
+    `uncomment` gives a line without its comment, and `is_title` judges the first line that is left.
+    """
+    lines: list[Line] = []
+    for number, raw in enumerate(source.lines, start=1):
+        text = uncomment(raw)
+        was_comment = text != raw and is_blank(text)
+        if not was_comment and (lines or not (is_blank(text) or _SEPARATOR_HINT.fullmatch(text))):
+            lines.append(Line(number, text))
+    if len(lines) > 1 and is_title(lines[0].text) and not all(is_blank(line.text) for line in lines[1:]):
+        title = lines.pop(0)
+        shown = quoted(title.text.strip(_DELIMITERS + ' "'))
+        notes.info(f"{source.name}: skipped line {title.number} as a title: {shown}")
+    rows = [Line(line.number, part) for line in lines for part in _split_rows(line.text)]
+    filled = [index for index, row in enumerate(rows) if not is_blank(row.text)]
+    if not filled:
+        raise source.error("there is no grid here")
+    return rows[filled[0] : filled[-1] + 1]
+
+
+def is_blank(text: str) -> bool:
+    """Whether a line holds nothing but separators."""
+    return not text.strip(_DELIMITERS + ' "')
+
+
+def _split_rows(text: str) -> list[str]:
+    """The rows on one line: `a/b`, or `[[a], [b]]` as pasted from Python."""
+    if "[" in text or "]" in text:
+        rows = _BRACKETED_ROW_END.split(re.sub(r"^\s*(?:np\.)?array\(|\)\s*$", "", text))
+        return [row.strip("[], \t") for row in rows if row.strip("[], \t")]
+    return text.rstrip().removesuffix("/").split("/") if "/" in text else [text]
+
+
+def split_fields(source: Source, lines: list[Line]) -> list[Row]:
+    """Each line's fields, without the empty columns that spreadsheets leave on the left and right."""
+    rows, count = [], 0
+    for line in lines:
+        rows.append(_split(source, line))
+        count += len(rows[-1].fields)
+        limits.require_within(count, 2 * limits.GRID_CELLS, "fields")
+    used = [[column for column, field in enumerate(row.fields) if field] for row in rows if not row.is_empty]
+    left, right = min(columns[0] for columns in used), max(columns[-1] for columns in used)
+    return [Row(row.line, row.fields[left : right + 1], row.delimited) for row in rows]
+
+
+def _split(source: Source, line: Line) -> Row:
+    delimiter = next((mark for mark in _DELIMITERS if mark in line.text.rstrip("\t ")), None)
+    if delimiter is None and "\t" in line.text and " " not in line.text.strip():
+        delimiter = "\t"
+    if delimiter is None:
+        return Row(line.number, [field.strip("\"'") for field in line.text.split()], delimited=False)
+    try:
+        fields = next(csv.reader([line.text], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise source.error(str(error), line.number) from None
+    return Row(line.number, [field.strip(" \t'") for field in fields], delimited=True)
+
+
+def require_rectangle(source: Source, lines: list[int], widths: list[int]) -> None:
+    """Refuse rows of unequal width, naming the first that differs from most."""
+    if len(set(widths)) > 1:
+        usual = max(dict.fromkeys(widths), key=widths.count)
+        row = next(row for row, width in enumerate(widths) if width != usual)
+        cause = f"this row is {widths[row]} wide, but row {widths.index(usual)} is {usual} wide"
+        raise source.error(cause, lines[row], row)
+    limits.require_within(len(widths) * widths[0], limits.GRID_CELLS, "cells")

@@ -1,0 +1,64 @@
+"""The table store: arrays that take long to build, kept in the cache and checked when loaded.
+
+A file is four bytes of CRC-32 (little-endian, of the array's type, shape and data) and then the array in
+NumPy's `.npy` form. A name must change whenever the meaning of its table does.
+"""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwright.core import cache
+from gridwright.core.budget import Budget
+from gridwright.core.errors import notes
+from gridwright.core.files import atomic_write
+
+
+def stored_table(
+    family: str, name: str, build: Callable[[], NDArray[Any]], budget: Budget, *, what: str
+) -> NDArray[Any]:
+    """The table of this name, built and stored first if it is missing or damaged.
+
+    The budget's clock stands still meanwhile. `what` describes the table in the announcement of a build.
+    """
+    with budget.preparing():
+        folder = cache.folder("tables", family)
+        if folder is None:
+            with budget.preparing(f"Building {what}. The cache folder cannot be used, so it is not kept."):
+                return build()
+        path = folder / f"{name}.gwt"
+        if (table := _load(path)) is not None:
+            return table
+        with budget.preparing(f"Building {what}. This happens once."), cache.lock(path):
+            if (table := _load(path)) is None:
+                table = np.ascontiguousarray(build())
+                _store(path, table)
+            return table
+
+
+def _checksum(table: NDArray[Any]) -> bytes:
+    description = zlib.crc32(f"{table.dtype.str}{table.shape}".encode())
+    return zlib.crc32(table.reshape(-1).view(np.uint8).data, description).to_bytes(4, "little")
+
+
+def _load(path: Path) -> NDArray[Any] | None:
+    try:
+        with path.open("rb") as file:
+            checksum = file.read(4)
+            table = np.lib.format.read_array(file, allow_pickle=False)
+        return table if _checksum(table) == checksum else None
+    except Exception:  # NumPy parses a damaged header as Python, which fails in many ways.
+        return None
+
+
+def _store(path: Path, table: NDArray[Any]) -> None:
+    try:
+        with atomic_write(path) as file:
+            file.write(_checksum(table))
+            np.lib.format.write_array(file, table, allow_pickle=False)
+    except OSError as error:
+        notes.warning(f"The table could not be kept in the cache: {error.strerror}.")

@@ -1,0 +1,56 @@
+"""Scenes as a vector PDF, one to a page."""
+
+from collections.abc import Sequence
+from typing import BinaryIO
+
+from reportlab.pdfgen.canvas import Canvas
+
+from gridwright.core import limits
+from gridwright.core.errors import printable
+from gridwright.draw.scene import Box, Label, Line, Scene, plain_shapes
+
+_POINTS_PER_CELL = 36
+_LONGEST_SIDE = 14_400  # Points: the most that readers accept.
+_ROUND = 1
+
+
+def write_pdf(file: BinaryIO, pages: Sequence[Scene]) -> None:
+    """Write a PDF whose pages have the shapes of the scenes."""
+    canvas = Canvas(file, invariant=True)
+    canvas.setTitle(printable(pages[0].title))
+    for scene in pages:
+        limits.require_within(scene.cell_count, limits.VECTOR_CELLS, "cells in a PDF (a PNG takes more)")
+        scale = min(_POINTS_PER_CELL, _LONGEST_SIDE / max(scene.width, scene.height))
+        canvas.setPageSize((scene.width * scale, scene.height * scale))
+        canvas.translate(0, scene.height * scale)  # PDF's y points up, so every y below is negated.
+        canvas.scale(scale, scale)
+        canvas.setLineCap(_ROUND)
+        canvas.setLineJoin(_ROUND)
+        for shape in plain_shapes(scene):
+            _draw(canvas, shape)
+        canvas.showPage()
+    canvas.save()
+
+
+def _draw(canvas: Canvas, shape: Box | Line | Label) -> None:
+    match shape:
+        case Box():
+            if shape.fill:
+                canvas.setFillColor(shape.fill)
+            if shape.outline:
+                canvas.setStrokeColor(shape.outline)
+                canvas.setLineWidth(shape.outline_width)
+            place = shape.x, -shape.y - shape.height, shape.width, shape.height
+            canvas.roundRect(*place, shape.rounding, stroke=bool(shape.outline), fill=bool(shape.fill))
+        case Line():
+            canvas.setStrokeColor(shape.colour)
+            canvas.setLineWidth(shape.width)
+            path = canvas.beginPath()
+            for index, (x, y) in enumerate(shape.points):
+                (path.lineTo if index else path.moveTo)(x, -y)
+            canvas.drawPath(path)
+        case Label():
+            canvas.setFillColor(shape.colour)
+            canvas.setFont("Helvetica", shape.size)
+            write = {"start": canvas.drawString, "middle": canvas.drawCentredString, "end": canvas.drawRightString}
+            write[shape.anchor](shape.x, -shape.baseline, printable(shape.text))
