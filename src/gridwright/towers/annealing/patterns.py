@@ -1,0 +1,113 @@
+"""Periodic patterns for the inside of large grids.
+
+In a pattern of period n, the plot at (row, column) plays part `(column + twist * row) % n`, and its time is its
+part's time plus a steady slope. That makes the endless grid a graph of n plots, which annealing solves in
+milliseconds. Patterns are found once for each set of weights and kept in the table store.
+"""
+
+import hashlib
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from gridwright.core.arrays import FloatGrid, Floats, Int32s
+from gridwright.core.tables import stored_table
+from gridwright.core.tasks import Stop
+from gridwright.towers.annealing.walk import Board, Draft, Schedule, anneal, rise_of
+from gridwright.towers.record import Record
+from gridwright.towers.rules import City, Graph
+
+_LONGEST_PERIOD = 14
+_SLOPES = 8
+_SWEEPS = 1500
+_SHORTLIST, _KEPT = 24, 4
+_TRIAL_SIDE, _TRIAL_DEPTH, _TRIAL_SWEEPS = 36, 3, 1000
+_STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
+
+
+class Pattern(NamedTuple):
+    twist: int
+    slope: float  # The direction in which time grows, as an angle.
+    parts: Draft
+
+    def laid_over(self, city: City, symmetry: int, offset: int) -> Draft:
+        """The pattern on a grid, in one of eight orientations and shifted by `offset` parts."""
+        rows, cols = city._cells.T[:: -1 if symmetry & 4 else 1] * [[1 - (symmetry & 2)], [1 - 2 * (symmetry & 1)]]
+        part = (cols + self.twist * rows + offset) % len(self.parts.tiers)
+        return Draft(self.parts.tiers[part], self.parts.times[part] + _time_at(rows, cols, self.slope))
+
+
+def _time_at(rows: Int32s, cols: Int32s, slope: float) -> Floats:
+    return rows * math.sin(slope) + cols * math.cos(slope)
+
+
+def rim_of(city: City, depth: int) -> Int32s:
+    """The plots within `depth` of a hole or a border. A wrapped border counts: the pattern has a seam there."""
+    assert city.mask is not None
+    inside = city.mask
+    for _ in range(depth):
+        framed = np.pad(inside, 1)
+        across = framed[:, :-2] & framed[:, 1:-1] & framed[:, 2:]
+        inside = across[:-2] & across[1:-1] & across[2:]
+    return np.flatnonzero(~inside[city.mask]).astype(np.int32)
+
+
+def patterns_for(record: Record) -> list[Pattern]:
+    """The best few patterns for a grid's weights and rules."""
+    city = record.city
+    rules = hashlib.sha256(repr((record.gains.tolist(), city.diagonal, city.demolition)).encode()).hexdigest()
+    build = partial(_find_patterns, record.gains.astype(np.float64), city.diagonal, city.demolition)
+    table = stored_table("towers", f"patterns-1-{rules[:12]}", build, record.budget, what="patterns for these rules")
+    patterns = []
+    for period, twist, slope, *parts in table.tolist():
+        tiers, times = np.reshape(parts, (2, -1))[:, : int(period)]
+        patterns.append(Pattern(int(twist), slope, Draft(tiers.astype(np.int32), times)))
+    return patterns
+
+
+def _find_patterns(gains: Floats, diagonal: bool, demolition: bool) -> FloatGrid:
+    """A row per pattern: its period, twist and slope, and its padded tiers and times."""
+    schedule, forever = Schedule.scaled(rise_of(gains)), Stop(math.inf)
+    found = []
+    for seed, (twist, slope, board) in enumerate(_periodic_boards(gains, diagonal, demolition)):
+        period = len(board.ceilings)
+        start = Draft(np.ones(period, np.int32), np.linspace(0, 0.1, period))
+        parts, gain = anneal(board, start, schedule._replace(hot=2 * schedule.hot), _SWEEPS * period, seed, forever)
+        found.append((round(gain / period, 9), Pattern(twist, slope, parts)))
+    found.sort(key=lambda entry: -entry[0])
+
+    # Patterns that are equally dense differ in how well a border can be fitted to them.
+    square = City.grid(_TRIAL_SIDE, _TRIAL_SIDE, diagonal=diagonal)
+    ceilings = np.minimum(np.diff(square._graph.starts) + 1, len(gains) - 1, dtype=np.int32)
+    board = Board.of_city(square._graph, ceilings, rim_of(square, _TRIAL_DEPTH), gains, demolition)
+
+    def merit(entry: tuple[float, Pattern]) -> tuple[float, float]:
+        start = entry[1].laid_over(square, 0, 0)
+        return entry[0], anneal(board, start, schedule, _TRIAL_SWEEPS * len(board.movable), 0, forever)[1]
+
+    table = np.zeros((_KEPT, 3 + 2 * _LONGEST_PERIOD))
+    for row, (_, pattern) in zip(table, sorted(found[:_SHORTLIST], key=merit, reverse=True), strict=False):
+        period = len(pattern.parts.tiers)
+        row[:3] = period, pattern.twist, pattern.slope
+        row[3:].reshape(2, -1)[:, :period] = pattern.parts
+    return table
+
+
+def _periodic_boards(gains: Floats, diagonal: bool, demolition: bool) -> Iterator[tuple[int, float, Board]]:
+    steps = np.array(_STEPS[: 4 if diagonal else 2], np.int32)
+    rows, cols = np.concatenate([steps, -steps]).T
+    for period in range(len(rows) + 1, _LONGEST_PERIOD + 1):
+        parts = np.arange(period, dtype=np.int32)
+        for twist in range(2, period // 2 + 1):
+            shifts = (cols + twist * rows) % period
+            if not shifts.all():
+                continue  # A plot would be its own neighbour.
+            graph = Graph(np.arange(period + 1, dtype=np.int32) * len(rows), (parts[:, None] + shifts).ravel() % period)
+            ceilings = np.full(period, len(gains) - 1, np.int32)
+            for turn in range(_SLOPES if demolition else 1):
+                slope = math.pi * (turn + 0.5) / _SLOPES
+                lags = np.tile(_time_at(rows, cols, slope), period)
+                yield twist, slope, Board(graph, lags, ceilings, parts, gains, demolition)

@@ -1,0 +1,74 @@
+"""Annealing runs as tasks: independent, seeded by their keys, and ever longer."""
+
+from contextlib import closing
+from itertools import count, takewhile
+
+import numpy as np
+
+from gridwright.core.arrays import Floats, Int32s
+from gridwright.core.tasks import Stop, Task, run_tasks
+from gridwright.towers import unbuild
+from gridwright.towers.annealing.patterns import Pattern, patterns_for, rim_of
+from gridwright.towers.annealing.walk import HIGHEST_TIER, Board, Draft, Schedule, anneal, rise_of
+from gridwright.towers.plans import standing_plan
+from gridwright.towers.record import Record
+from gridwright.towers.rules import City, Plan
+
+_FIRST_STEPS, _FIRST_SWEEPS = 20_000, 10
+_LONGEST_SWEEPS = 300_000  # Beyond this, more runs do better than longer ones.
+_RIM_DEPTHS = (4, 5)
+_ORDERED_START_PLOTS = 400
+
+
+def run_annealing(record: Record, seed: int, *, most_steps: float = np.inf) -> None:
+    """Offer each run's plan, until the record is settled or the runs would pass `most_steps` each."""
+    city = record.city
+    inside = 0 if city.mask is None else 1 - len(rim_of(city, _RIM_DEPTHS[0])) / city.plots
+    patterns = patterns_for(record) if inside > 0.2 else []
+    ceilings, gains = (np.minimum(record.ceilings, HIGHEST_TIER), record.gains[: HIGHEST_TIER + 1].astype(np.float64))
+    movable = round(city.plots * (1 - inside)) if patterns else city.plots
+
+    def steps_of(key: int) -> int:
+        first = max(_FIRST_STEPS, _FIRST_SWEEPS * movable)
+        return min(first << min(key // 2, 40), _LONGEST_SWEEPS * movable)
+
+    def task(key: int) -> Task[Plan]:
+        # Where the rim is most of the city, every other run starts without a pattern.
+        pattern = patterns[key % len(patterns)] if patterns and (inside > 0.4 or key % 2) else None
+        return Task(key, _run, (city, ceilings, gains, pattern, steps_of(key), (seed, key)))
+
+    record.budget.report("annealing")
+    keys = takewhile(lambda key: steps_of(key) <= most_steps and (key < 64 or most_steps == np.inf), count())
+    with closing(run_tasks(map(task, keys), record.budget)) as results:
+        for _, plan in results:
+            record.offer(plan)
+            if record.proven:
+                return
+
+
+def _run(
+    stop: Stop, city: City, ceilings: Int32s, gains: Floats, pattern: Pattern | None, steps: int, seed: tuple[int, int]
+) -> Plan:
+    random = np.random.default_rng(seed)
+    if pattern:
+        start = pattern.laid_over(city, int(random.integers(8)), int(random.integers(len(pattern.parts.tiers))))
+        movable = rim_of(city, random.choice(_RIM_DEPTHS))
+    else:
+        start = Draft(np.ones(city.plots, np.int32), _starting_times(city, random))
+        movable = np.arange(city.plots, dtype=np.int32)
+    board = Board.of_city(city._graph, ceilings, movable[ceilings[movable] > 1], gains, city.demolition)
+    draft, _ = anneal(board, start, Schedule.scaled(rise_of(gains)), steps, int(random.integers(2**32)), stop)
+    if not city.demolition:
+        return standing_plan(city._graph, draft.tiers)
+    return unbuild.repaired_plan(city._graph, draft.tiers, np.argsort(draft.times).astype(np.int32))
+
+
+def _starting_times(city: City, random: np.random.Generator) -> Floats:
+    """Random times; in a large city they spread from one plot, as annealing is slow to merge many sources."""
+    times = random.random(city.plots)
+    if city.plots > _ORDERED_START_PLOTS:
+        towers = np.full(city.plots, 2, np.int32)
+        towers[random.integers(city.plots)] = 1
+        outwards = unbuild.relaxed_order(city._graph, towers)
+        times[outwards] += 1 + np.arange(len(outwards)) / city.plots**0.5
+    return times

@@ -1,0 +1,60 @@
+"""A linear program with integer data, and the bound that its prices prove."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+
+from ortools.linear_solver import pywraplp
+
+PRICE_SCALE = 2**24
+"""Prices are integers in units of one gain divided by this."""
+
+# These programs are highly degenerate, and the primal simplex stalls on them.
+_PARAMETERS = "use_dual_simplex: true perturb_costs_in_dual_simplex: true"
+
+
+@dataclass
+class Program:
+    """Maximise the gain of amounts between 0 and their `most`, where each row's sum is at most its limit.
+
+    A row is named by any key; its limit is 0 unless `limits` says otherwise. Rows in `exact` meet theirs.
+    """
+
+    limits: dict[Hashable, int] = field(default_factory=dict)
+    exact: set[Hashable] = field(default_factory=set)
+    _columns: list[tuple[int, int, Mapping[Hashable, int]]] = field(default_factory=list)
+
+    def add(self, gain: int, most: int, uses: Mapping[Hashable, int]) -> None:
+        """Add an amount, each unit of which adds `uses[row]` to each row."""
+        self._columns.append((gain, most, uses))
+
+    def prices(self, seconds: float | None = None) -> defaultdict[Hashable, int]:
+        """What a unit of each row is worth at the optimum. All are 0 if that is not reached in time."""
+        solver = pywraplp.Solver.CreateSolver("GLOP")
+        solver.SetSolverSpecificParametersAsString(_PARAMETERS)
+        if seconds is not None:
+            solver.SetTimeLimit(max(1, int(1000 * min(seconds, 3600))))
+        unit = max(1, *(gain for gain, _, _ in self._columns))
+        objective, rows = solver.Objective(), {}
+        objective.SetMaximization()
+        for gain, _, uses in self._columns:
+            amount = solver.NumVar(0, solver.infinity(), "")
+            objective.SetCoefficient(amount, gain / unit)
+            for key, use in uses.items():
+                if key not in rows:
+                    limit = self.limits.get(key, 0)
+                    rows[key] = solver.Constraint(limit if key in self.exact else -solver.infinity(), limit)
+                rows[key].SetCoefficient(amount, use)
+        prices: defaultdict[Hashable, int] = defaultdict(int)
+        if solver.Solve() == solver.OPTIMAL:
+            for key, row in rows.items():
+                price = round(row.dual_value() * unit * PRICE_SCALE)
+                prices[key] = price if key in self.exact else max(0, price)
+        return prices
+
+    def bound(self, prices: defaultdict[Hashable, int]) -> int:
+        """No solution gains more, whatever the prices, provided that only exact rows have negative ones."""
+        total = sum(prices[key] * limit for key, limit in self.limits.items())
+        for gain, most, uses in self._columns:
+            total += most * max(0, gain * PRICE_SCALE - sum(prices[key] * use for key, use in uses.items()))
+        return total // PRICE_SCALE

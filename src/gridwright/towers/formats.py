@@ -1,0 +1,149 @@
+"""Cities and layouts as text and JSON, in and out."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+
+from gridwright.core.arrays import Int32s
+from gridwright.core.documents import Document, decode_one, problem_in, typed
+from gridwright.core.errors import InputError
+from gridwright.core.files import PathLike
+from gridwright.core.masks import as_mask, mask_strings, read_mask
+from gridwright.core.numbers import parse_numbers, read_numbers
+from gridwright.core.text import Source, parse_size
+from gridwright.towers.rules import GAME_POPULATIONS, City
+
+Int32 = Annotated[int, msgspec.Meta(ge=-(2**31), lt=2**31)]
+
+_HOLE_MARKS = ".-_x"
+
+
+class _Problem(msgspec.Struct, forbid_unknown_fields=True):
+    """The `problem` object."""
+
+    mask: Any = None
+    diagonal: bool | None = None
+    wrap: str | None = None
+    nodes: int | None = None
+    edges: list[tuple[int, int]] | None = None
+    names: list[str] | None = None
+    tiers: int | None = None
+    weights: list[int] | None = None
+    demolition: bool | None = None
+
+
+def city_document(city: City) -> Document:
+    """The `problem` object, with every default filled in."""
+    if city.mask is None:
+        board = {"nodes": city.plots, "edges": city.edges, **({"names": city.names} if city.names else {})}
+    else:
+        board = {"mask": mask_strings(city.mask), "diagonal": city.diagonal, "wrap": city.wrap}
+    return {**board, "tiers": city.tiers, "weights": city.weights, "demolition": city.demolition}
+
+
+def city_from_document(problem: Document, overrides: Document | None = None) -> City:
+    """The city of a `problem` object. `overrides` that are not None replace its keys."""
+    given = {key: value for key, value in (overrides or {}).items() if value is not None}
+    stored = typed(problem, _Problem, "problem")
+    # Tiers and weights go together, so overriding one must not leave the other in conflict with it.
+    if "weights" in given:
+        stored.tiers = None
+    elif "tiers" in given and stored.weights:
+        plain = stored.weights == list(range(1, len(stored.weights) + 1))
+        stored.weights = None if plain else stored.weights[: given["tiers"]]
+    stored = msgspec.structs.replace(stored, **given)
+    demolition = stored.demolition is not False
+    if stored.mask is not None and (stored.nodes, stored.edges, stored.names) == (None, None, None):
+        return City.from_mask(
+            as_mask(stored.mask),
+            diagonal=bool(stored.diagonal),
+            wrap=stored.wrap or "none",
+            tiers=stored.tiers,
+            weights=stored.weights,
+            demolition=demolition,
+        )
+    if stored.mask is not None or stored.nodes is None or stored.edges is None:
+        raise InputError("a towers problem has either a mask, or nodes and edges")
+    if stored.diagonal or stored.wrap not in (None, "none"):
+        raise InputError("diagonal and wrap apply to grids, not to graphs")
+    return City._from_edges(stored.nodes, stored.edges, stored.names, stored.tiers, stored.weights, demolition)
+
+
+def city_from_source(source: Source, overrides: Document | None = None) -> City:
+    """The city in a size, a mask, a `problem` object or an answer."""
+    if not source.is_json:
+        return city_from_document({"mask": read_mask(source)}, overrides)
+    document = decode_one(source)
+    with source.blamed():
+        return city_from_document(problem_in(document, "towers"), overrides)
+
+
+def source_of(word: PathLike) -> Source:
+    """What a command's INPUT names. A size wins over a file of the same name."""
+    return Source.from_text(word) if isinstance(word, str) and parse_size(word) else Source.from_argument(word)
+
+
+def read(
+    source: PathLike,
+    *,
+    diagonal: bool | None = None,
+    wrap: str | None = None,
+    tiers: int | None = None,
+    weights: Sequence[int] | None = None,
+    demolition: bool | None = None,
+) -> City:
+    """The city in a file or a string, read as `gridwright towers solve` reads its input.
+
+    That is a size, a mask (as text or PNG), a JSON problem or an answer. The options override what it says.
+
+    Raises
+    ------
+    InputError
+        Naming the file, the line and the cause.
+
+    Examples
+    --------
+    >>> read("##./###", tiers=3)
+    <City: 2x3 with 5 plots, 3 tiers>
+    """
+    overrides = {"diagonal": diagonal, "wrap": wrap, "tiers": tiers, "weights": weights, "demolition": demolition}
+    return city_from_source(source_of(source), overrides)
+
+
+def parse_weights(text: str) -> Sequence[int]:
+    """A typed list of weights, or `game` for the populations."""
+    return GAME_POPULATIONS if text.strip().lower() == "game" else parse_numbers(text, "the weights")
+
+
+def layout_from_source(source: Source, overrides: Document, graph: Document | None) -> tuple[City, Int32s]:
+    """A typed layout and its city: the grid that the tiers cover, or else `graph`. Or those of a result."""
+    if source.is_json:
+        document = decode_one(source)
+        with source.blamed():
+            holder = document.get("solution") if isinstance(document.get("solution"), dict) else document
+            problem = {key: value for key, value in problem_in(document, "towers").items() if key != "layout"}
+            city = city_from_document(graph or problem, overrides)
+            return city, city._layout_from(typed(holder, dict[str, Any], "solution").get("layout"))
+    rows = read_numbers(source, blanks=_HOLE_MARKS, digits=graph is None)
+    tiers = np.array([[max(-1, min(tier or 0, 2**31)) for tier in row] for row in rows])
+    with source.blamed():
+        city = city_from_document(graph or {"mask": tiers != 0}, overrides)
+        return city, city._layout_from(tiers.ravel() if graph else tiers)
+
+
+def layout_csv(city: City, layout: Int32s) -> str:
+    """A grid's rows of tiers, with 0 at holes; for a graph, each node and its tier."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    if city.mask is None:
+        names = city.names or map(str, range(city.plots))
+        # A spreadsheet would run a name such as "=1+1" as a formula.
+        safe = ("'" * name.lstrip().startswith(("=", "+", "-", "@")) + name for name in names)
+        writer.writerows([("node", "tier"), *zip(safe, layout.tolist(), strict=True)])
+    else:
+        writer.writerows(city._grid_of(layout).tolist())
+    return text.getvalue()

@@ -1,0 +1,220 @@
+"""Reading graphs: edge lists, graph6, GraphML and well-known names."""
+
+import csv
+import difflib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gridwright.core import limits
+from gridwright.core.documents import Document, decode_one, problem_in
+from gridwright.core.errors import InputError, notes, quoted
+from gridwright.core.files import PathLike
+from gridwright.core.numbers import without_comment
+from gridwright.core.rows import is_blank
+from gridwright.core.text import Source
+from gridwright.towers.formats import city_from_document
+from gridwright.towers.rules import City
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+# Each name with its NetworkX generator, which is imported only when needed.
+_NAMED = {
+    "bull": "bull",
+    "chvatal": "chvatal",
+    "cube": "cubical",
+    "desargues": "desargues",
+    "diamond": "diamond",
+    "dodecahedron": "dodecahedral",
+    "frucht": "frucht",
+    "heawood": "heawood",
+    "house": "house",
+    "icosahedron": "icosahedral",
+    "karate": "karate_club",
+    "moebiuskantor": "moebius_kantor",
+    "octahedron": "octahedral",
+    "pappus": "pappus",
+    "petersen": "petersen",
+    "tetrahedron": "tetrahedral",
+    "tutte": "tutte",
+}
+# Each with the largest number that it takes.
+_NUMBERED = {
+    "complete": 1_000,
+    "cycle": 200_000,
+    "hypercube": 14,
+    "ladder": 100_000,
+    "path": 200_000,
+    "star": 200_000,
+    "wheel": 100_000,
+}
+_LETTERS = {"k": "complete", "c": "cycle", "q": "hypercube", "p": "path"}
+_HEADERS = {"source", "target", "from", "to", "node1", "node2", "node_1", "node_2", "src", "dst", "start", "end"}
+_GRAPH6 = re.compile(r"(?:>>graph6<<)?[?-~]+")
+_WEIGHT = re.compile(r"[+-]?\d*[.,]?\d+(?:e[+-]?\d+)?|\{.*\}", re.IGNORECASE)
+
+
+def read_graph(
+    source: PathLike, *, tiers: int | None = None, weights: Sequence[int] | None = None, demolition: bool | None = None
+) -> City:
+    """The city of a named graph, or of a file or string holding an edge list, graph6, GraphML or a JSON problem.
+
+    Raises
+    ------
+    InputError
+        Naming the file, the line and the cause.
+
+    Examples
+    --------
+    >>> read_graph("petersen")
+    <City: graph of 10 nodes and 15 edges, 4 tiers>
+    >>> read_graph("a b / b c").names
+    ('a', 'b', 'c')
+    """
+    return city_from_document(graph_problem(source), {"tiers": tiers, "weights": weights, "demolition": demolition})
+
+
+def graph_problem(word: PathLike) -> Document:
+    """The `problem` object for what `--graph` names."""
+    if isinstance(word, str) and (named := _named(word)) is not None:
+        return _problem_of(named) | {"names": None}
+    source = Source.from_argument(word)
+    if source.is_json:
+        document = decode_one(source)
+        with source.blamed():
+            return problem_in(document, "towers")
+    if source.text.lstrip().startswith("<"):
+        return _problem_of(_read_graphml(source))
+    lines = [line.strip() for line in source.lines if line.strip()]
+    is_graph6 = bool(lines) and all(map(_GRAPH6.fullmatch, lines))
+    if is_graph6 and (len(lines) == 1 or Path(str(word)).suffix.lower() in (".g6", ".graph6")):
+        return _problem_of(_read_graph6(source, lines))
+    if source.inline and len(lines) == 1 and re.fullmatch(r"\w+", lines[0]):
+        raise _unknown_name(lines[0])
+    return _read_edge_list(source)
+
+
+def _problem_of(graph: "nx.Graph[Any]") -> Document:
+    number = {node: index for index, node in enumerate(graph)}
+    edges = [(number[one], number[other]) for one, other in graph.edges()]
+    return {"nodes": len(number), "edges": edges, "names": list(map(str, number))}
+
+
+def _named(word: str) -> "nx.Graph[Any] | None":
+    name = re.sub(r"[\s_:()-]|graph$", "", word.lower())
+    if name in _NAMED:
+        return _generate(_NAMED[name])
+    if sides := re.fullmatch(r"k(\d{1,9}),(\d{1,9})", name):
+        limits.require_within((int(sides[1]) + 1) * (int(sides[2]) + 1), 500_000, "edges in a named graph")
+        return _generate("complete_bipartite", int(sides[1]), int(sides[2]))
+    match = re.fullmatch(r"([a-z]+)(\d{1,18})", name)
+    if not match or (kind := _LETTERS.get(match[1], match[1])) not in _NUMBERED:
+        return None
+    if not 1 <= int(match[2]) <= _NUMBERED[kind]:
+        raise InputError(f"the number in {quoted(word)} must be from 1 to {_NUMBERED[kind]:,}")
+    return _generate(kind, int(match[2]))
+
+
+def _generate(kind: str, *numbers: int) -> "nx.Graph[Any]":
+    import networkx as nx
+
+    graph: nx.Graph[Any] = getattr(nx, f"{kind}_graph")(*numbers)
+    return graph
+
+
+def _unknown_name(word: str) -> InputError:
+    names = [*_NAMED, *(f"{kind}N" for kind in _NUMBERED), "KM,N"]
+    close = difflib.get_close_matches(word.lower(), names, n=1)
+    advice = f"did you mean {close[0]}?" if close else f"the names are {', '.join(names)}"
+    return InputError(f"{quoted(word)} is not a file, a graph's name or graph6: {advice}")
+
+
+def _read_graph6(source: Source, lines: list[str]) -> "nx.Graph[Any]":
+    import networkx as nx
+
+    if len(lines) > 1:
+        raise source.error(f"there are {len(lines)} graphs here, and --graph takes one")
+    limits.require_within(len(lines[0]), limits.GRAPH_EDGES // 6, "characters of graph6")
+    try:
+        return nx.from_graph6_bytes(lines[0].encode())
+    except (nx.NetworkXError, IndexError, ValueError):
+        raise _unknown_name(lines[0]) if source.inline else source.error("this is not valid graph6") from None
+
+
+def _read_graphml(source: Source) -> "nx.Graph[Any]":
+    """Only the nodes and edges are read, so attributes that NetworkX would reject do no harm."""
+    import networkx as nx
+    from defusedxml import ElementTree
+
+    try:
+        root = ElementTree.fromstring(source.text.lstrip())
+    except (ElementTree.ParseError, ValueError) as error:
+        raise source.error(f"bad GraphML: {error}") from None
+    if len(graphs := root.findall("{*}graph")) != 1:
+        raise source.error(f"GraphML must hold one graph, and this has {len(graphs)}")
+    graph: nx.Graph[Any] = nx.Graph()
+    try:
+        graph.add_nodes_from(node.attrib["id"] for node in graphs[0].iterfind(".//{*}node"))
+        graph.add_edges_from(
+            (edge.attrib["source"], edge.attrib["target"]) for edge in graphs[0].iterfind(".//{*}edge")
+        )
+    except KeyError as error:
+        raise source.error(f"a node or an edge has no {error}") from None
+    return graph
+
+
+def _read_edge_list(source: Source) -> Document:
+    """A line has two nodes and perhaps a weight, which is ignored, or one node by itself."""
+    numbered = [(number, without_comment(line)) for number, line in enumerate(source.lines, start=1)]
+    if source.inline:
+        numbered = [(number, part) for number, line in numbered for part in line.split("/")]
+    rows = [(number, _fields(source, number, line)) for number, line in numbered if not is_blank(line)]
+    rows = [(number, fields) for number, fields in rows if not re.fullmatch(r"sep=.?", fields[0])]
+    for _ in ("a title", "a header"):
+        if len(rows) > 1 and _is_heading(rows[0][1], [fields for _, fields in rows[1:]]):
+            notes.info(f"{source.name}: skipped line {rows[0][0]} as a title: {quoted(' '.join(rows.pop(0)[1]))}")
+    for number, fields in rows:
+        if not _is_edge(fields):
+            raise source.error(f"an edge is two nodes, but this line has {len(fields)} fields", number)
+        if len(fields) > 1 and fields[0] == fields[1]:
+            raise source.error(f"node {quoted(fields[0])} is joined to itself", number)
+    if not rows:
+        raise source.error("there are no edges here")
+    names = list(dict.fromkeys(name for _, fields in rows for name in fields[:2]))
+    if all(name.isascii() and name.isdigit() for name in names):
+        names.sort(key=lambda name: (len(name), name))
+    index = {name: place for place, name in enumerate(names)}
+    edges = [(index[fields[0]], index[fields[1]]) for _, fields in rows if len(fields) > 1]
+    return {"nodes": len(names), "edges": edges, "names": names}
+
+
+def _fields(source: Source, number: int, line: str) -> list[str]:
+    line = re.sub(r"\s*\{.*\}\s*$", "", line)  # The attributes that NetworkX writes.
+    line = re.sub(r"\s+(?:--?>?|<->)\s+|^\s*(\d+)-(?=\d+\s*$)", lambda dash: f"{dash[1] or ''}\t", line)
+    delimiter = next((mark for mark in "\t;,|" if mark in line.strip()), " ")
+    try:
+        fields = next(csv.reader([line.strip()], delimiter=delimiter, skipinitialspace=True), [""])
+    except csv.Error as error:
+        raise source.error(str(error), number) from None
+    return [field.strip() for field in fields if field.strip()] or [""]
+
+
+def _is_edge(fields: list[str]) -> bool:
+    return len(fields) <= 2 or (len(fields) == 3 and bool(_WEIGHT.fullmatch(fields[2])))
+
+
+def _is_heading(first: list[str], others: list[list[str]]) -> bool:
+    """Whether the first row cannot be an edge, or a node, of the graph in the other rows."""
+    if not any(map(str.isalpha, "".join(first))):
+        return False
+    if {field.lower().replace(" ", "") for field in first[:2]} <= _HEADERS and len(first) > 1:
+        return not set(first[:2]) & {name for fields in others for name in fields[:2]}
+    numeric = all(name.isdigit() for fields in others[1:] or others for name in fields[:2])
+    names = {name for fields in others for name in fields[:2]}
+    return (
+        (numeric and not set(first) <= names and not first[0].isdigit())
+        or not _is_edge(first)
+        or (len(first) == 1 and " " in first[0])
+    )

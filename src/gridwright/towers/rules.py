@@ -1,0 +1,394 @@
+"""The rules: a `City`, a `Plan` for it, and the checker that replays one. No solver code."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from gridwright.core import limits
+from gridwright.core.arrays import BoolGrid, Int32Grid, Int32s, Int64s, ReadOnly, frozen
+from gridwright.core.budget import whole_number
+from gridwright.core.errors import IllegalSolutionError, InputError, one_of, printable, quoted
+from gridwright.core.masks import as_mask
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+WRAPS = ("none", "x", "y", "xy")
+GAME_POPULATIONS = (205, 966, 2677, 5738)
+"""The people in a tower of each tier in the mobile game, as recorded by Kevin Dalmeijer's TowerBlocksOptimizer."""
+
+_HEAVIEST_WEIGHT = 10**9
+_MOVE_TIERS_AT_ONCE = 2**20
+
+
+class Graph(NamedTuple):
+    """Who is beside whom: the neighbours of a plot are `neighbours[starts[plot] : starts[plot + 1]]`."""
+
+    starts: ReadOnly[Int32s]
+    neighbours: ReadOnly[Int32s]
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class City:
+    """A problem: the plots, which of them are neighbours, and what each tier is worth.
+
+    Make one with `City.grid`, `City.from_mask` or `City.from_graph`, or read one with `towers.read`.
+    Plots are numbered from 0: in reading order on a grid, skipping holes, and in node order on a graph.
+
+    Attributes
+    ----------
+    mask
+        True where a grid has a plot; None for a graph.
+    diagonal, wrap
+        Whether a grid's diagonal cells are neighbours, and which sides join: `x` is left and right.
+    plots, edges
+        The number of plots, and each pair of neighbours once.
+    names
+        A graph's node names, unless they are just 0, 1, 2...
+    weights
+        The worth of each tier from 1 up. Their number is the highest tier allowed.
+    demolition
+        If false, only a plot at tier 1 may be built on, and every tower must keep its supports to the end.
+    """
+
+    mask: BoolGrid | None
+    diagonal: bool
+    wrap: str
+    plots: int
+    edges: Int32Grid
+    names: tuple[str, ...] | None
+    weights: tuple[int, ...]
+    demolition: bool
+
+    def __init__(self) -> None:
+        raise TypeError("make a City with City.grid, City.from_mask or City.from_graph")
+
+    @classmethod
+    def grid(
+        cls,
+        rows: int,
+        cols: int,
+        *,
+        diagonal: bool = False,
+        wrap: str = "none",
+        tiers: int | None = None,
+        weights: Sequence[int] | None = None,
+        demolition: bool = True,
+    ) -> "City":
+        """A full rectangle. The options are those of `from_mask`.
+
+        >>> City.grid(3, 4)
+        <City: 3x4, 5 tiers>
+        """
+        shape = whole_number(rows, "the number of rows", 1), whole_number(cols, "the number of columns", 1)
+        limits.require_within(shape[0] * shape[1], limits.GRID_CELLS, "cells")
+        mask = np.ones(shape, np.bool_)
+        return cls.from_mask(mask, diagonal=diagonal, wrap=wrap, tiers=tiers, weights=weights, demolition=demolition)
+
+    @classmethod
+    def from_mask(
+        cls,
+        mask: str | Sequence[str] | Sequence[Sequence[int]] | np.ndarray[Any, Any],
+        *,
+        diagonal: bool = False,
+        wrap: str = "none",
+        tiers: int | None = None,
+        weights: Sequence[int] | None = None,
+        demolition: bool = True,
+    ) -> "City":
+        """A grid with holes, from rows of `#` and `.` or from an array of 0 and 1.
+
+        `tiers` defaults to the number of `weights`, else to one more than the most neighbours that a plot
+        has. `weights` defaults to 1, 2, 3...
+
+        Raises
+        ------
+        InputError
+            If the mask is empty or ragged, or the weights decrease or are not one per tier.
+
+        Examples
+        --------
+        >>> City.from_mask([".#.", "###", ".#."], weights=[0, 0, 1])
+        <City: 3x3 with 5 plots, weights 0,0,1>
+        """
+        cells, wrap = frozen(as_mask(mask)), one_of(wrap, WRAPS, "wrap")
+        board = {"mask": cells, "diagonal": bool(diagonal), "wrap": wrap, "names": None}
+        return cls._of(int(cells.sum()), _grid_pairs(cells, diagonal, wrap), board, tiers, weights, demolition)
+
+    @classmethod
+    def from_graph(
+        cls,
+        graph: "nx.Graph[Any] | Iterable[tuple[Hashable, Hashable]]",
+        *,
+        tiers: int | None = None,
+        weights: Sequence[int] | None = None,
+        demolition: bool = True,
+    ) -> "City":
+        """A plot for each node of a NetworkX graph or of a list of edges.
+
+        Directions and repeats of edges are ignored. The options are those of `from_mask`.
+
+        Raises
+        ------
+        InputError
+            If the graph has no node, or has a self-loop.
+
+        Examples
+        --------
+        >>> City.from_graph([("a", "b"), ("b", "c")]).names
+        ('a', 'b', 'c')
+        """
+        try:
+            pairs = [(one, other) for one, other in (graph.edges() if hasattr(graph, "edges") else graph)]
+            nodes = list(dict.fromkeys(getattr(graph, "nodes", None) or (node for pair in pairs for node in pair)))
+        except (TypeError, ValueError):
+            raise InputError("a graph must be a NetworkX graph or a list of pairs of nodes") from None
+        if not hasattr(graph, "nodes") and all(isinstance(node, int | np.integer) for node in nodes):
+            nodes.sort()
+        number = {node: index for index, node in enumerate(nodes)}
+        edges = [(number[one], number[other]) for one, other in pairs]
+        return cls._from_edges(len(nodes), edges, list(map(str, nodes)), tiers, weights, demolition)
+
+    @classmethod
+    def _from_edges(
+        cls,
+        nodes: int,
+        edges: Sequence[tuple[int, int]],
+        names: Sequence[str] | None,
+        tiers: int | None,
+        weights: Sequence[int] | None,
+        demolition: bool,
+    ) -> "City":
+        limits.require_within(whole_number(nodes, "the number of nodes", 1), limits.GRAPH_NODES, "nodes")
+        limits.require_within(len(edges), limits.GRAPH_EDGES, "edges")
+        if names is not None and len(names) != nodes:
+            raise InputError(f"there are {nodes} nodes but {len(names)} names")
+        for one, other in edges:
+            if not (0 <= one < nodes and 0 <= other < nodes):
+                raise InputError(f"the edge {one},{other} is out of range: the nodes are 0 to {nodes - 1}")
+            if one == other:
+                raise InputError(f"node {quoted(names[one] if names else one)} is joined to itself")
+        plain = names is None or all(name == str(index) for index, name in enumerate(names))
+        board = {"mask": None, "diagonal": False, "wrap": "none", "names": None if plain else tuple(names or ())}
+        return cls._of(nodes, np.array(edges, np.int32).reshape(-1, 2), board, tiers, weights, demolition)
+
+    @classmethod
+    def _of(
+        cls,
+        plots: int,
+        pairs: Int32Grid,
+        board: dict[str, Any],
+        tiers: int | None,
+        weights: Sequence[int] | None,
+        demolition: bool,
+    ) -> "City":
+        edges = _simple_edges(pairs, plots)
+        most_neighbours = int(np.bincount(edges.ravel(), minlength=1).max())
+        city = object.__new__(cls)
+        vars(city).update(board, plots=plots, edges=frozen(edges), demolition=bool(demolition))
+        vars(city).update(weights=_weights(tiers, weights, most_neighbours + 1))
+        return city
+
+    @property
+    def tiers(self) -> int:
+        """The highest tier allowed."""
+        return len(self.weights)
+
+    @cached_property
+    def _graph(self) -> Graph:
+        owners, others = np.concatenate([self.edges[:, ::-1], self.edges]).T
+        starts = np.concatenate([[0], np.bincount(owners, minlength=self.plots).cumsum()])
+        return Graph(frozen(starts.astype(np.int32)), frozen(others[np.argsort(owners, kind="stable")]))
+
+    @cached_property
+    def _cells(self) -> Int32Grid:
+        """Each plot's row and column. For grids only."""
+        assert self.mask is not None
+        return np.argwhere(self.mask).astype(np.int32)
+
+    def _grid_of(self, layout: Int32s) -> Int32Grid:
+        """The layout as rows of tiers, with 0 at holes. For grids only."""
+        assert self.mask is not None
+        grid = np.zeros(self.mask.shape, np.int32)
+        grid[self.mask] = layout
+        return grid
+
+    def _value(self, layout: Int32s) -> int:
+        return int(np.array(self.weights, np.int64)[layout - 1].sum())
+
+    def _layout_from(self, given: object) -> Int32s:
+        """A tier per plot, from such a list or from a grid of the mask's shape."""
+        try:
+            tiers = np.asarray(given)
+        except ValueError:
+            raise InputError("the rows of a layout must be equally long") from None
+        if self.mask is not None and tiers.shape == self.mask.shape:
+            tiers = tiers[self.mask]
+        if tiers.shape != (self.plots,) or tiers.dtype.kind not in "iu":
+            raise InputError(f"a layout must give a whole-number tier for each of the {self.plots:,} plots")
+        if (outside := (tiers < 1) | (tiers > limits.GRAPH_NODES)).any():
+            raise InputError(f"{self._plot_name(int(outside.argmax()))} cannot have tier {tiers[outside][0]}")
+        return tiers.astype(np.int32)
+
+    def _plot_name(self, plot: int) -> str:
+        """How messages and move lists call a plot."""
+        if self.mask is None:
+            return f"node {printable(self.names[plot]) if self.names else plot}"
+        return "row {}, column {}".format(*self._cells[plot])
+
+    def _identity(self) -> tuple[object, ...]:
+        board = self.edges if self.mask is None else self.mask
+        shape = self.plots, board.shape, board.tobytes(), self.diagonal, self.wrap
+        return (*shape, self.names, self.weights, self.demolition)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, City) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __str__(self) -> str:
+        if self.mask is None:
+            parts = [f"graph of {self.plots:,} nodes and {len(self.edges):,} edges"]
+        else:
+            parts = ["{}x{}".format(*self.mask.shape) + ("" if self.mask.all() else f" with {self.plots:,} plots")]
+            parts += ["diagonal"] * self.diagonal + [f"wrapped in {self.wrap}"] * (self.wrap != "none")
+        if self.weights == tuple(range(1, self.tiers + 1)):
+            parts.append(f"{self.tiers} tier{'s' * (self.tiers > 1)}")
+        else:
+            parts.append(f"weights {','.join(map(str, self.weights))}")
+        return ", ".join(parts + ["no demolition"] * (not self.demolition))
+
+    def __repr__(self) -> str:
+        return f"<City: {self}>"
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A solution: `layout` has a tier per plot, and `moves` the `[plot, tier]` pairs that build it."""
+
+    layout: Int32s
+    moves: Int32Grid
+
+
+def _weights(tiers: int | None, weights: Sequence[int] | None, usual_tiers: int) -> tuple[int, ...]:
+    if tiers is not None:
+        limits.require_within(whole_number(tiers, "the number of tiers", 1), limits.GRAPH_NODES, "tiers")
+    if weights is None:
+        return tuple(range(1, (tiers or usual_tiers) + 1))
+    checked = tuple(whole_number(weight, "a weight") for weight in weights)
+    if not checked or len(checked) != (tiers or len(checked)):
+        raise InputError(f"give one weight per tier: there are {len(checked)} for {tiers or 'the'} tiers")
+    if max(map(abs, checked)) > _HEAVIEST_WEIGHT:
+        raise InputError(f"a weight may be at most {_HEAVIEST_WEIGHT:,} either side of 0")
+    for tier, (lower, higher) in enumerate(pairwise(checked), start=2):
+        if higher < lower:
+            raise InputError(
+                f"weights must not decrease: tier {tier} is worth {higher}, less than tier {tier - 1}'s {lower}"
+            )
+    return checked
+
+
+def _grid_pairs(mask: BoolGrid, diagonal: bool, wrap: str) -> Int32Grid:
+    number = np.where(mask, mask.cumsum(dtype=np.int32).reshape(mask.shape) - 1, np.int32(-1))
+    framed = number
+    for axis, letter in enumerate("yx"):
+        frame = [(1, 1) if side == axis else (0, 0) for side in range(2)]
+        framed = np.pad(framed, frame, "wrap") if letter in wrap else np.pad(framed, frame, constant_values=-1)
+    rows, cols = mask.shape
+    pairs = []
+    for down, right in [(0, 1), (1, 0), (1, 1), (1, -1)][: 4 if diagonal else 2]:
+        beside = framed[1 + down : 1 + down + rows, 1 + right : 1 + right + cols]
+        joined = mask & (beside >= 0) & (beside != number)
+        pairs.append(np.column_stack([number[joined], beside[joined]]))
+    return np.concatenate(pairs)
+
+
+def _simple_edges(pairs: Int32Grid, plots: int) -> Int32Grid:
+    """Each pair once, its lower plot first, in order."""
+    ones, others = pairs.T
+    keys = np.sort(np.minimum(ones, others).astype(np.int64) * plots + np.maximum(ones, others))
+    return np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) > 0], plots)).astype(np.int32)
+
+
+def check(city: City, plan: Plan) -> int:
+    """Replay `plan` and return its value.
+
+    Raises
+    ------
+    IllegalSolutionError
+        Naming the first move that breaks a rule, or the plot at which the layout differs from the replay.
+
+    Examples
+    --------
+    >>> check(City.grid(1, 3), Plan(layout=[2, 3, 1], moves=[[0, 2], [1, 3]]))
+    6
+    """
+    layout, moves = np.asarray(plan.layout), np.asarray(plan.moves)
+    if not moves.size:
+        moves = np.zeros((0, 2), np.int32)
+    if layout.shape != (city.plots,) or moves.shape[1:] != (2,) or {layout.dtype.kind, moves.dtype.kind} - set("iu"):
+        raise IllegalSolutionError(f"a plan needs a tier for each of {city.plots} plots, and [plot, tier] moves")
+    plots, tiers = moves.astype(np.int64).T
+    if (outside := (plots < 0) | (plots >= city.plots) | (tiers < 1) | (tiers > city.tiers)).any():
+        raise IllegalSolutionError(f"move {outside.argmax() + 1} names a plot or a tier that does not exist")
+
+    history = _History(city.plots, plots, tiers)
+    turns = np.argsort(plots, kind="stable")  # By plot, so that the look-ups below run through memory in order.
+    lacking = np.zeros(len(turns), np.int64)
+    lacking[turns] = _lowest_lacking(city, history, plots[turns], tiers[turns], turns)
+    if lacking.any():
+        turn = int(np.flatnonzero(lacking)[0])
+        where = f"tier {tiers[turn]} at {city._plot_name(plots[turn])}"
+        raise IllegalSolutionError(f"move {turn + 1} builds {where} with no tier {lacking[turn]} beside it")
+
+    every_plot, at_the_end = np.arange(city.plots), np.full(city.plots, len(turns))
+    final = history.tiers_before(every_plot, at_the_end)
+    if (differs := final != layout).any():
+        plot = int(differs.argmax())
+        raise IllegalSolutionError(f"the moves leave tier {final[plot]} at {city._plot_name(plot)}, not {layout[plot]}")
+    if not city.demolition:
+        if (rebuilt := history.tiers_before(plots, np.arange(len(turns))) != 1).any():
+            raise IllegalSolutionError(f"move {rebuilt.argmax() + 1} demolishes a tower")
+        if (lacking := _lowest_lacking(city, history, every_plot, final, at_the_end)).any():
+            plot = int(np.flatnonzero(lacking)[0])
+            raise IllegalSolutionError(f"{city._plot_name(plot)} ends with no tier {lacking[plot]} beside it")
+    return city._value(layout)
+
+
+class _History:
+    """Every plot's tier at every turn, as one sorted list of changes, so that a replay needs no loop."""
+
+    def __init__(self, count: int, plots: Int64s, tiers: Int64s) -> None:
+        self._span = len(plots) + 1
+        # A change is keyed by plot, then by moment: 0 for the start, and turn + 1 for a move.
+        keys = np.concatenate([np.arange(count) * self._span, plots * self._span + np.arange(1, self._span)])
+        order = np.argsort(keys)
+        self._keys, self._tiers = keys[order], np.concatenate([np.ones(count, np.int64), tiers])[order]
+
+    def tiers_before(self, plots: Int64s, turns: Int64s) -> Int64s:
+        return self._tiers[np.searchsorted(self._keys, plots * self._span + turns, side="right") - 1]
+
+
+def _lowest_lacking(city: City, history: _History, plots: Int64s, tiers: Int64s, turns: Int64s) -> Int64s:
+    """For each build, the lowest tier below its own that no neighbour has at that turn; 0 if there is none."""
+    starts, neighbours = city._graph
+    widest = int(np.diff(starts).max()) + 1  # Some tier up to this one is always lacking.
+    top = min(int(tiers.max(initial=1)), widest)
+    lacking = np.zeros(len(plots), np.int64)
+    at_once = max(1, _MOVE_TIERS_AT_ONCE // top)
+    for first in range(0, len(plots), at_once):
+        part = slice(first, first + at_once)
+        degrees = starts[plots[part] + 1] - starts[plots[part]]
+        build = np.repeat(np.arange(len(degrees)), degrees)
+        slots = np.arange(len(build)) + (starts[plots[part]] - degrees.cumsum() + degrees)[build]
+        beside = history.tiers_before(neighbours[slots].astype(np.int64), turns[part][build])
+        present = np.zeros((len(degrees), top + 2), np.bool_)
+        present[build, np.minimum(beside, top + 1)] = True
+        lowest = present[:, 1:].argmin(axis=1) + 1
+        lacking[part] = np.where(~present[:, 1:].all(axis=1) & (lowest < tiers[part]), lowest, 0)
+    return lacking
