@@ -1,0 +1,1 @@
+"""The `gridwright` command: one module per family, and what they share."""
