@@ -21,12 +21,14 @@ from gridwright.towers.frontier.sweep import Route, best_route
 from gridwright.towers.plans import trimmed
 from gridwright.towers.record import Record
 
-_SECONDS_PER_WORD = 2e-6
+_SECONDS_PER_WORD = 3.5e-6
 _SECONDS_PER_TABLE_ENTRY = 1.2e-9
 _SECONDS_PER_SWEEP_STEP = 3e-4
 _SECONDS_PER_ANNEALING_STEP = 3e-7
 _QUICK_SECONDS = 1.0  # A method that should end this soon needs no answer to fall back on.
 _LONGEST_SECONDS = 1e6
+_CPSAT_SECONDS = 2.0
+_WARM_UP_SWEEPS = 20_000
 _CPSAT_EDGES, _MOST_CPSAT_EDGES = 120, 5_000
 
 
@@ -57,20 +59,27 @@ class _Strategy:
         costs = {"frontier": self._frontier_seconds(), "exhaustive": self._exhaustive_seconds()}
         chosen = self._choose(costs) if method == "auto" else method
         self._require_fit(chosen)
-        seconds = costs.get(chosen, _limit(budget))
-        if seconds > _QUICK_SECONDS and corners.applies_to(record.city) and not budget.spent:
-            record.tighten(corners.priced_bound(record))
         if chosen != "anneal":
-            steps = min(seconds, 100) / 100 / _SECONDS_PER_ANNEALING_STEP
-            if seconds > _QUICK_SECONDS or budget.seconds_left < 5 * seconds:
-                run_annealing(record, self._seed, most_steps=steps)
+            self._secure_an_answer(costs.get(chosen, _CPSAT_SECONDS))
             self._run_exact(chosen, _limit(budget) / 3 if method == "auto" else math.inf)
-        if chosen == "anneal" or (method == "auto" and not record.settled):
-            if corners.applies_to(record.city) and not record.settled:
-                record.tighten(corners.priced_bound(record))
-            run_annealing(record, self._seed + 1)
-            return "anneal"
-        return chosen
+            if method != "auto" or record.settled:
+                return chosen
+        self._price()
+        run_annealing(record, self._seed + 1)
+        return "anneal"
+
+    def _secure_an_answer(self, seconds: float) -> None:
+        """Before a proof that should take so long, spend a few percent of that on something to fall back on."""
+        limit = _limit(self._record.budget)
+        if seconds > limit / 4:
+            self._price()
+        if seconds > min(_QUICK_SECONDS, limit / 5):
+            steps = min(seconds, limit, 100) / 100 / _SECONDS_PER_ANNEALING_STEP
+            run_annealing(self._record, self._seed, most_steps=min(steps, _WARM_UP_SWEEPS * self._record.city.plots))
+
+    def _price(self) -> None:
+        if corners.applies_to(self._record.city) and not self._record.settled:
+            self._record.tighten(corners.priced_bound(self._record))
 
     def _frontier_seconds(self) -> float:
         if self._route is None or proof.memory_for(self._route) > self._record.budget.memory:
@@ -124,9 +133,14 @@ class _Strategy:
             return
         if not city.demolition:
             self._build_fewest_towers(method)
-        elif self._proof and city.plots <= fewest.MOST_PLOTS and record.top <= fewest.HIGHEST_TIER:
+            return
+        if self._proof and city.plots <= fewest.MOST_PLOTS and record.top <= fewest.HIGHEST_TIER:
             with suppress(OutOfBudgetError):
                 fewest.shorten(record, self._proof.layouts(record.score))
+        self._proof = None  # Its tables are large.
+        unproven = record.fewest_moves < len(record.plan.moves)
+        if unproven and method == "auto" and self._exhaustive_seconds() < _LONGEST_SECONDS:
+            self._run_exact("exhaustive", 0)
 
     def _build_fewest_towers(self, method: str) -> None:
         """Without demolition each tower is one move, so solve again with a small charge for each."""

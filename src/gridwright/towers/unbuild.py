@@ -21,7 +21,7 @@ from gridwright.core.kernel import helper, kernel
 from gridwright.towers.plans import neighbour_holds, plan_from_steps
 from gridwright.towers.rules import Graph, Plan
 
-_EFFORT = 4096  # Promotions tried for one safe un-build, and so also the most steps that it can record.
+_EFFORT = 4096  # Promotions tried for one safe un-build (fewer at crowded plots), so also the most steps it records.
 _STATE_OVERHEAD = 100  # Bytes that Python spends on each remembered state.
 
 # The columns of a frame in the search for one safe un-build.
@@ -115,7 +115,8 @@ def _free_one(graph: Graph, tiers: Int32s, root: int, steps: Int32Grid, start: i
             frame[_SLOT] += 1
         possible = spare >= 0 and frame[_SLOT] < graph.starts[plot + 1] and effort > 0
         if possible and frame[_WANTED] > 1:
-            depth, effort = depth + 1, effort - 1
+            depth += 1
+            effort -= 1 + (graph.starts[plot + 1] - graph.starts[plot]) * frame[_TIER] // 128
             _open_frame(graph, frames, depth, graph.neighbours[frame[_SLOT]], frame[_WANTED], count, promoted)
             frame[_SLOT] += 1
             continue
@@ -188,13 +189,6 @@ def _peel_one(graph: Graph, tiers: Int32s, plot: int, order: Int32s, count: int)
         return count
     tiers[plot], order[count] = 1, plot
     return count + 1
-
-
-def safe_plan(graph: Graph, layout: Int32s, order: Int32s) -> Plan | None:
-    """A plan for `layout`, if safe un-builds suffice. They are tried in `order`, which lists every tower."""
-    tiers = layout.copy()
-    steps = _free_safely(graph, tiers, order)
-    return plan_from_steps(graph, layout, steps) if (tiers == 1).all() else None
 
 
 def repaired_plan(graph: Graph, layout: Int32s, order: Int32s) -> Plan:

@@ -7,13 +7,13 @@ milliseconds. Patterns are found once for each set of weights and kept in the ta
 
 import hashlib
 import math
-from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from gridwright.core.arrays import FloatGrid, Floats, Int32s
+from gridwright.core.arrays import FloatGrid, Floats, Int32Grid, Int32s, frozen
 from gridwright.core.tables import stored_table
 from gridwright.core.tasks import Stop
 from gridwright.towers.annealing.walk import Board, Draft, Schedule, anneal, rise_of
@@ -23,9 +23,8 @@ from gridwright.towers.rules import City, Graph
 _LONGEST_PERIOD = 14
 _SLOPES = 8
 _SWEEPS = 1500
-_SHORTLIST, _KEPT = 24, 4
-_TRIAL_SIDE, _TRIAL_DEPTH, _TRIAL_SWEEPS = 36, 3, 1000
-_STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
+_PROMISING, _SHORTLIST, _KEPT = 6, 12, 2
+_TRIAL_SIDE, _TRIAL_DEPTH, _TRIAL_SWEEPS = 36, 2, 1000
 
 
 class Pattern(NamedTuple):
@@ -71,43 +70,64 @@ def patterns_for(record: Record) -> list[Pattern]:
 def _find_patterns(gains: Floats, diagonal: bool, demolition: bool) -> FloatGrid:
     """A row per pattern: its period, twist and slope, and its padded tiers and times."""
     schedule, forever = Schedule.scaled(rise_of(gains)), Stop(math.inf)
-    found = []
-    for seed, (twist, slope, board) in enumerate(_periodic_boards(gains, diagonal, demolition)):
-        period = len(board.ceilings)
-        start = Draft(np.ones(period, np.int32), np.linspace(0, 0.1, period))
-        parts, gain = anneal(board, start, schedule._replace(hot=2 * schedule.hot), _SWEEPS * period, seed, forever)
-        found.append((round(gain / period, 9), Pattern(twist, slope, parts)))
-    found.sort(key=lambda entry: -entry[0])
+
+    def attempts(lattices: list[tuple[int, int]], slopes: int, sweeps: int) -> list[tuple[float, Pattern]]:
+        """A pattern for each period and twist at each slope, with its gain per plot; the densest first."""
+        found = []
+        for seed, ((period, twist), turn) in enumerate(product(lattices, range(slopes))):
+            slope = math.pi * (turn + 0.5) / slopes
+            board = _periodic_board(period, twist, slope, gains, diagonal, demolition)
+            start = Draft(np.ones(period, np.int32), np.linspace(0, 0.1, period))
+            parts, gain = anneal(
+                board, start, schedule._replace(hot=2.5 * schedule.hot), sweeps * period, seed, forever
+            )
+            found.append((round(gain / period, 9), Pattern(twist, slope, parts)))
+        return sorted(found, key=lambda entry: -entry[0])
+
+    survey = attempts(_lattices(diagonal), _SLOPES, _SWEEPS)
+    promising = list(dict.fromkeys((len(pattern.parts.tiers), pattern.twist) for _, pattern in survey))[:_PROMISING]
+    found = sorted(survey + attempts(promising, 2 * _SLOPES, 4 * _SWEEPS), key=lambda entry: -entry[0])
+    densest = [pattern for density, pattern in found if density == found[0][0]][:_SHORTLIST]
 
     # Patterns that are equally dense differ in how well a border can be fitted to them.
     square = City.grid(_TRIAL_SIDE, _TRIAL_SIDE, diagonal=diagonal)
     ceilings = np.minimum(np.diff(square._graph.starts) + 1, len(gains) - 1, dtype=np.int32)
     board = Board.of_city(square._graph, ceilings, rim_of(square, _TRIAL_DEPTH), gains, demolition)
 
-    def merit(entry: tuple[float, Pattern]) -> tuple[float, float]:
-        start = entry[1].laid_over(square, 0, 0)
-        return entry[0], anneal(board, start, schedule, _TRIAL_SWEEPS * len(board.movable), 0, forever)[1]
+    def merit(pattern: Pattern) -> float:
+        start = pattern.laid_over(square, 0, 0)
+        return anneal(board, start, schedule, _TRIAL_SWEEPS * len(board.movable), 0, forever)[1]
 
-    table = np.zeros((_KEPT, 3 + 2 * _LONGEST_PERIOD))
-    for row, (_, pattern) in zip(table, sorted(found[:_SHORTLIST], key=merit, reverse=True), strict=False):
+    kept = sorted(densest, key=merit, reverse=True)[:_KEPT]
+    table = np.zeros((len(kept), 3 + 2 * _LONGEST_PERIOD))
+    for row, pattern in zip(table, kept, strict=True):
         period = len(pattern.parts.tiers)
         row[:3] = period, pattern.twist, pattern.slope
         row[3:].reshape(2, -1)[:, :period] = pattern.parts
     return table
 
 
-def _periodic_boards(gains: Floats, diagonal: bool, demolition: bool) -> Iterator[tuple[int, float, Board]]:
-    steps = np.array(_STEPS[: 4 if diagonal else 2], np.int32)
-    rows, cols = np.concatenate([steps, -steps]).T
-    for period in range(len(rows) + 1, _LONGEST_PERIOD + 1):
-        parts = np.arange(period, dtype=np.int32)
-        for twist in range(2, period // 2 + 1):
-            shifts = (cols + twist * rows) % period
-            if not shifts.all():
-                continue  # A plot would be its own neighbour.
-            graph = Graph(np.arange(period + 1, dtype=np.int32) * len(rows), (parts[:, None] + shifts).ravel() % period)
-            ceilings = np.full(period, len(gains) - 1, np.int32)
-            for turn in range(_SLOPES if demolition else 1):
-                slope = math.pi * (turn + 0.5) / _SLOPES
-                lags = np.tile(_time_at(rows, cols, slope), period)
-                yield twist, slope, Board(graph, lags, ceilings, parts, gains, demolition)
+def _steps(diagonal: bool) -> Int32Grid:
+    """The rows and the columns of the steps to a plot's neighbours."""
+    steps = np.array([(0, 1), (1, 0), (1, 1), (1, -1)][: 4 if diagonal else 2], np.int32)
+    return np.concatenate([steps, -steps]).T
+
+
+def _lattices(diagonal: bool) -> list[tuple[int, int]]:
+    """Each period and twist under which no plot is its own neighbour."""
+    rows, cols = _steps(diagonal)
+    pairs = (
+        (period, twist) for period in range(len(rows) + 1, _LONGEST_PERIOD + 1) for twist in range(2, period // 2 + 1)
+    )
+    return [(period, twist) for period, twist in pairs if ((cols + twist * rows) % period).all()]
+
+
+def _periodic_board(period: int, twist: int, slope: float, gains: Floats, diagonal: bool, demolition: bool) -> Board:
+    rows, cols = _steps(diagonal)
+    parts = np.arange(period, dtype=np.int32)
+    starts, neighbours = (
+        np.arange(period + 1, dtype=np.int32) * len(rows),
+        (parts[:, None] + cols + twist * rows) % period,
+    )
+    graph, lags = Graph(frozen(starts), frozen(neighbours.ravel())), np.tile(_time_at(rows, cols, slope), period)
+    return Board(graph, lags, np.full(period, len(gains) - 1, np.int32), parts, gains, demolition)

@@ -16,29 +16,31 @@ from gridwright.towers.rules import City, Plan
 
 _FIRST_STEPS, _FIRST_SWEEPS = 20_000, 10
 _LONGEST_SWEEPS = 300_000  # Beyond this, more runs do better than longer ones.
-_RIM_DEPTHS = (4, 5)
+_RIM_DEPTHS = (2, 1, 2, 3)  # A deeper rim melts, and does not find the pattern again.
 _ORDERED_START_PLOTS = 400
 
 
 def run_annealing(record: Record, seed: int, *, most_steps: float = np.inf) -> None:
-    """Offer each run's plan, until the record is settled or the runs would pass `most_steps` each."""
+    """Offer each run's plan, until the record is settled or a run after the first would pass `most_steps`."""
+    if record.settled:
+        return
     city = record.city
     inside = 0 if city.mask is None else 1 - len(rim_of(city, _RIM_DEPTHS[0])) / city.plots
-    patterns = patterns_for(record) if inside > 0.2 else []
+    patterns = patterns_for(record) if inside > 0.3 else []
     ceilings, gains = (np.minimum(record.ceilings, HIGHEST_TIER), record.gains[: HIGHEST_TIER + 1].astype(np.float64))
     movable = round(city.plots * (1 - inside)) if patterns else city.plots
 
     def steps_of(key: int) -> int:
-        first = max(_FIRST_STEPS, _FIRST_SWEEPS * movable)
-        return min(first << min(key // 2, 40), _LONGEST_SWEEPS * movable)
+        return max(_FIRST_STEPS, _FIRST_SWEEPS * movable) << min(key // 2, 40)
 
     def task(key: int) -> Task[Plan]:
         # Where the rim is most of the city, every other run starts without a pattern.
-        pattern = patterns[key % len(patterns)] if patterns and (inside > 0.4 or key % 2) else None
-        return Task(key, _run, (city, ceilings, gains, pattern, steps_of(key), (seed, key)))
+        pattern = patterns[key // 2 % len(patterns)] if patterns and (inside > 0.55 or key % 2) else None
+        steps = min(steps_of(key), _LONGEST_SWEEPS * movable)
+        return Task(key, _run, (city, ceilings, gains, pattern, steps, (seed, key)))
 
     record.budget.report("annealing")
-    keys = takewhile(lambda key: steps_of(key) <= most_steps and (key < 64 or most_steps == np.inf), count())
+    keys = takewhile(lambda key: not key or steps_of(key) <= most_steps, count())
     with closing(run_tasks(map(task, keys), record.budget)) as results:
         for _, plan in results:
             record.offer(plan)

@@ -2,7 +2,7 @@
 
 A tower's *shortfall* is the number of supports that it lacks under the order relaxation, with one rule added
 that makes drafts nearly always buildable: a missing tier of 4 or more must go to an earlier neighbour that
-could hold it by then. A step gives one plot a new time and a tier near the highest that this time allows. The
+could hold it by then (at a *hub*, where that would take too long to check, it counts as lacking). A step gives one plot a new time and a tier near the highest that this time allows. The
 walk maximises the gains less a penalty for each shortfall; it cools, and the penalty rises.
 
 Without demolition times mean nothing, and the shortfall is the number of lower tiers not beside the tower.
@@ -21,6 +21,8 @@ from gridwright.towers.rules import Graph
 
 HIGHEST_TIER = 60  # A set of tiers is one word.
 _HARD_TIER = 4  # Lower tiers can nearly always be promoted.
+_HUB_DEGREE = 13
+_INSTANT = 1e-9
 _SLICE_WORK = 2_000_000  # Neighbour visits between looks at the clock.
 _LEAST_SLICES = 32
 _TOLERATED_LATENESS = 0.02  # Of the time left. A walk that is on time ignores the clock, and so is repeatable.
@@ -61,7 +63,7 @@ class Schedule(NamedTuple):
     @classmethod
     def scaled(cls, unit: float) -> "Schedule":
         """The schedule for weights that rise by `unit` from tier to tier."""
-        return cls(0.28 * unit, 0.12 * unit, 1.5 * unit, 3.7 * unit)
+        return cls(0.24 * unit, 0.13 * unit, 1.6 * unit, 3.7 * unit)
 
 
 def rise_of(gains: Floats) -> float:
@@ -152,8 +154,7 @@ def _propose(board: Board, walk: _Walk, plot: int) -> None:
         high = min(high, time if time > low else math.inf)
     low, high = (high - 1 if after == end else low), (low + 1 if high == math.inf else high)
     times[plot] = low + (high - low) * (0.05 + 0.9 * random_fraction(walk.random))
-    earlier, later_tiers = _surroundings(board, walk.draft, plot, times[plot])
-    tier, chance = _highest_tier(earlier, later_tiers, board.ceilings[plot]), random_fraction(walk.random)
+    tier, chance = _highest_tier(board, walk.draft, plot, times[plot]), random_fraction(walk.random)
     tier += (chance > 0.85) - (chance < 0.35) - (chance < 0.12) - (chance < 0.03)
     tiers[plot] = max(1, min(tier, board.ceilings[plot]))
 
@@ -174,10 +175,9 @@ def _settle(board: Board, walk: _Walk, plot: int, allowance: float) -> bool:
             break
     if rise <= allowance and board.demolition and len(board.gains) > _HARD_TIER + 1:
         # What a neighbour could hold has changed too, which matters to high towers beside it.
-        for slot in range(starts[plot], starts[plot + 1]):
-            for far_slot in range(starts[neighbours[slot]], starts[neighbours[slot] + 1]):
-                far = neighbours[far_slot]
-                if walk.draft.tiers[far] > _HARD_TIER and far != plot:
+        for near in neighbours[starts[plot] : starts[plot + 1]]:
+            for far in neighbours[starts[near] : starts[near] if _is_hub(board, near) else starts[near + 1]]:
+                if walk.draft.tiers[far] > _HARD_TIER and far != plot and not _is_hub(board, far):
                     rise, changes = _recount(board, walk, far, rise, changes)
     if rise <= allowance:
         walk.totals[1] += rise
@@ -208,11 +208,19 @@ def _surroundings(board: Board, draft: Draft, plot: int, time: float) -> tuple[i
 
 
 @helper
-def _highest_tier(earlier: int, later_tiers: int, ceiling: int) -> int:
+def _is_hub(board: Board, plot: int) -> bool:
+    return bool(board.graph.starts[plot + 1] - board.graph.starts[plot] >= _HUB_DEGREE)
+
+
+@helper
+def _highest_tier(board: Board, draft: Draft, plot: int, time: float) -> int:
+    """The highest tier for which the plot would have enough neighbours, were it freed at `time`."""
+    earlier, later_tiers = _surroundings(board, draft, plot, time)
     tier, spare = 1, earlier - 1
-    while spare >= 0 and tier < ceiling:
+    while spare >= 0 and tier < board.ceilings[plot]:
         tier += 1
-        spare -= ~later_tiers >> tier & 1
+        if not later_tiers >> tier & 1:
+            spare = -1 if tier >= _HARD_TIER and _is_hub(board, plot) else spare - 1
     return tier
 
 
@@ -223,14 +231,15 @@ def _shortfall(board: Board, draft: Draft, plot: int) -> int:
     missing = ((1 << tier) - 2) & ~(later_tiers & ~2 if board.demolition else later_tiers)
     shortfall = max(0, count_bits(missing) - earlier)
     hard = missing >> _HARD_TIER << _HARD_TIER
+    if _is_hub(board, plot):
+        return max(shortfall, count_bits(hard))
     if shortfall or not hard:
         return shortfall
     # Each earlier neighbour takes the highest of the hard tiers that it could hold.
     for slot in range(board.graph.starts[plot], board.graph.starts[plot + 1]):
         near, time_there = board.graph.neighbours[slot], time - board.lags[slot]
-        if hard and draft.times[near] < time_there:
-            free, fixed_tiers = _surroundings(board, draft, near, time_there + 1e-9)
-            for held in range(_highest_tier(free, fixed_tiers, board.ceilings[near]), _HARD_TIER - 1, -1):
+        if hard and draft.times[near] < time_there and not _is_hub(board, near):
+            for held in range(_highest_tier(board, draft, near, time_there + _INSTANT), _HARD_TIER - 1, -1):
                 if hard >> held & 1:
                     hard ^= 1 << held
                     break

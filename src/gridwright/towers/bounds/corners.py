@@ -1,8 +1,8 @@
 """The priced bound, for orthogonal grids with demolition. Unlike the tally it sees that 2x2 blocks hold no cycle.
 
-Seen from one end, an edge's *label* is its direction, the tier at its head, and whether its tail has the top
-tier. A *star* is a plot's tier with labels that obey the order relaxation. A *face* is a 2x2 block of plots
-with labels that form no cycle. A *corner* is the pair of labels that a star and a face share.
+Seen from one end, an edge's *label* is its direction, the tier at its head, and the *rank* of its tail: the top
+tier, the one below, or any other. A *star* is a plot's tier with labels that obey the order relaxation. A *face* is
+a 2x2 block of plots with labels that form no cycle. A *corner* is the pair of labels that a star and a face share.
 
 Give each corner a price, which the face earns and the star pays, and give each 1 a bonus. On a real plan the
 prices cancel and some plot is a 1. So for any prices at all,
@@ -14,7 +14,6 @@ program on a model square therefore serves every grid of about that size or larg
 """
 
 import hashlib
-import os
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import cache, partial
@@ -30,7 +29,8 @@ from gridwright.towers.bounds.linear import PRICE_SCALE, Program
 from gridwright.towers.record import Record
 from gridwright.towers.rules import City
 
-_DEPTHS = int(os.environ.get("DEPTHS", 6))  # In half cells. All deeper corners share the last.
+_DEPTHS = 6  # In half cells. All deeper corners share the last.
+_RANKS = 3  # With two the bound is looser along borders; with more, the program takes far longer.
 _NO_FACE = _DEPTHS * _DEPTHS
 MODEL_SIDES = (10, 100)
 
@@ -49,7 +49,7 @@ def priced_bound(record: Record) -> int:
     city, gains = record.city, record.gains
     assert city.mask is not None
     side = MODEL_SIDES[city.plots >= 4 * MODEL_SIDES[0] ** 2]
-    name = f"corner-prices-1-{side}-{hashlib.sha256(gains.tobytes()).hexdigest()[:12]}{_DEPTHS}"
+    name = f"corner-prices-1-{side}-{hashlib.sha256(gains.tobytes()).hexdigest()[:12]}"
     build = partial(_find_prices, gains, side)
     table = stored_table("towers", name, build, record.budget, what="the price table for these weights")
     return bound_at(city.mask, city.wrap, gains, table[:-1].reshape(_NO_FACE, -1), max(0, int(table[-1])))
@@ -99,12 +99,12 @@ def _find_prices(gains: Int64s, side: int) -> Int64s:
 
 
 def _label_count(top: int) -> int:
-    return 4 * (top - 1)
+    return 2 * _RANKS * (top - 1)
 
 
-def _label(incoming: bool, head: int, tail_is_top: bool) -> int:
+def _label(incoming: bool, head: int, tail_rank: int) -> int:
     """The label seen from the other end differs in its lowest bit."""
-    return 4 * (head - 2) + 2 * tail_is_top + incoming
+    return 2 * (_RANKS * (head - 2) + tail_rank) + incoming
 
 
 @cache
@@ -112,8 +112,8 @@ def _stars(top: int, edges: tuple[bool, ...]) -> tuple[Int64s, Int64Grid]:
     """The tier and the four corners of each star that has these of the four edges."""
     found = []
     for tier in range(1, top + 1):
-        ends = [(False, head, tier == top) for head in range(2, top + 1)]
-        ends += [(True, tier, False), (True, tier, True)] * (tier > 1)
+        ends = [(False, head, min(top - tier, _RANKS - 1)) for head in range(2, top + 1)]
+        ends += [(True, tier, rank) for rank in range(_RANKS) if tier > 1]
         for star in product(*(ends if edge else [None] for edge in edges)):
             incoming = sum(end[0] for end in star if end)
             supplied = {end[1] for end in star if end and end[1] < tier}

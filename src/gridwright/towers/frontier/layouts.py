@@ -1,7 +1,6 @@
 """Listing the layouts of the relaxation, each once however many labellings it has."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from gridwright.core.arrays import Int32s
 from gridwright.towers.frontier.search import OutOfBudgetError, Search
 from gridwright.towers.record import Record
 
-_Nodes = frozenset[bytes]
+_MEMORY_SHARE = 0.05
 
 
 class Layouts:
@@ -21,9 +20,11 @@ class Layouts:
 
     def __init__(self, search: Search, plots: Int32s, record: Record, target: int) -> None:
         self._search, self._plots, self._record = search, plots, record
-        self._branches = lru_cache(maxsize=2**16)(self._find_branches)
-        self._can_finish = lru_cache(maxsize=2**18)(self._try_to_finish)
-        self._waiting = [(0, *branch) for branch in self._branches(frozenset([Search.root(target).tobytes()]))]
+        root = Search.root(target)
+        self._node_words = root.shape[1]
+        self._known: dict[bytes, list[tuple[int, bytes]]] = {}
+        self._known_bytes = 0
+        self._waiting = [(0, *branch) for branch in self._branches(root.tobytes())]
 
     def __iter__(self) -> Iterator[Int32s]:
         layout = np.ones(len(self._plots), np.int32)
@@ -41,16 +42,18 @@ class Layouts:
         """Pass over every layout whose first `length` tiers, in sweep order, are those of the last one."""
         self._waiting = [entry for entry in self._waiting if entry[0] < length]
 
-    def _find_branches(self, nodes: _Nodes) -> list[tuple[int, _Nodes]]:
-        """For each next tier, the nodes that it leads to and that can be finished."""
-        children: dict[int, set[bytes]] = {}
-        for node in nodes:
-            if self._record.budget.spent:
+    def _branches(self, nodes: bytes) -> list[tuple[int, bytes]]:
+        """For each next tier, the nodes that it leads to. Many prefixes share their nodes, so this is kept."""
+        if nodes not in self._known:
+            tiers, children = self._search.children(
+                np.frombuffer(bytearray(nodes), np.int64).reshape(-1, self._node_words)
+            )
+            tiers = np.where(self._record.gains[tiers] == 0, 1, tiers)
+            allowed = self._record.budget.memory * _MEMORY_SHARE
+            if children.nbytes > allowed / 3:
                 raise OutOfBudgetError
-            for tier, child in self._search.children(np.frombuffer(node, np.int64)):
-                if self._can_finish(child.tobytes()):
-                    children.setdefault(tier if self._record.gains[tier] else 1, set()).add(child.tobytes())
-        return [(tier, frozenset(children[tier])) for tier in sorted(children)]
-
-    def _try_to_finish(self, node: bytes) -> bool:
-        return self._search.finish(np.frombuffer(node, np.int64)) is not None
+            if self._known_bytes > allowed:
+                self._known, self._known_bytes = {}, 0
+            self._known_bytes += len(nodes) + children.nbytes
+            self._known[nodes] = [(tier, children[tiers == tier].tobytes()) for tier in sorted(set(tiers.tolist()))]
+        return self._known[nodes]

@@ -53,8 +53,8 @@ def outlook_of(outlook: Outlook, step: int, state: int, has_one: bool) -> int:
 
 def _pools(route: Route, digits: int) -> list[int]:
     """Each step's pool, if the widest tables ignore so many digits and narrower ones shrink to match."""
-    kept_width = route.widths.max() - digits
-    return [route.radix ** max(0, width - int(kept_width)) for width in route.widths.tolist()]
+    kept_width = max(0, int(route.widths.max()) - digits)
+    return [route.radix ** max(0, width - kept_width) for width in route.widths.tolist()]
 
 
 def memory_needed(route: Route, digits: int = _MOST_POOLED_DIGITS) -> int:

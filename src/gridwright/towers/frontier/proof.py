@@ -62,7 +62,7 @@ class Proof:
     def _look_for(self, target: int) -> bool:
         """Offer a plan that scores at least `target`, if one is found. True if surely there is none."""
         record = self._record
-        tiers = self._search.finish(Search.root(target))
+        tiers = self._search.witness(target)
         if tiers is None:
             return True
         witness = self._layout(tiers)

@@ -10,7 +10,7 @@ forgetting an entry costs time and never truth.
 
 import numpy as np
 
-from gridwright.core.arrays import Int64Grid, Int64s, UInt8s
+from gridwright.core.arrays import Bools, Int64Grid, Int64s, UInt8s
 from gridwright.core.budget import Budget
 from gridwright.core.intrinsics import is_raised, lowest_bit, scramble, shift_right
 from gridwright.core.kernel import helper, kernel
@@ -28,6 +28,7 @@ _KEY, _KEY_REACH, _FAILED_NEED = range(3)
 _BUCKET = 4
 _ENTRY_BYTES = 24
 _FIRST_MEMO = 2**14
+_NODES_AT_ONCE = 1024
 
 _FAILED, _FOUND, _PAUSED = range(3)
 
@@ -45,34 +46,45 @@ class Search:
         self._memo = np.zeros((_FIRST_MEMO, 3), np.int64)
         self._room = np.array([_FIRST_MEMO // 2])  # The failures to record before the memo should grow.
         self._path = np.zeros((len(sweep.plots) + 1, _FRAME), np.int64)
-        self._children = np.zeros((int(np.diff(sweep.option_starts).max()), _FRAME), np.int64)
+        self._most_options = int(np.diff(sweep.option_starts).max())
         self.bound = _root_outlook(outlook)
 
     @staticmethod
-    def root(target: int) -> Int64s:
-        node = np.zeros(_NODE, np.int64)
-        node[_NEED] = target
-        return node
+    def root(target: int) -> Int64Grid:
+        """The one node before the first step."""
+        nodes = np.zeros((1, _NODE), np.int64)
+        nodes[0, _NEED] = target
+        return nodes
 
-    def finish(self, node: Int64s) -> Int64s | None:
-        """The tiers, in sweep order, of a way to finish from `node` with what it needs; None if there is none."""
-        step = node[_STEP]
-        self._path[step, :_NODE] = node
+    def witness(self, target: int) -> Int64s | None:
+        """The tiers, in sweep order, of some labelling that scores at least `target`."""
+        return self._path[1:, _TIER].copy() if self._can_finish(self.root(target))[0] else None
+
+    def children(self, nodes: Int64Grid) -> tuple[Int64s, Int64Grid]:
+        """The distinct nodes one step on that can be finished, in order, and the tier that leads to each."""
+        pieces = []
+        for first in range(0, len(nodes), _NODES_AT_ONCE):
+            some = nodes[first : first + _NODES_AT_ONCE]
+            found = np.empty((len(some) * self._most_options + 1, _FRAME), np.int64)
+            count = _list_children(self._sweep, self._outlook, self._gains, some, self._path[0], found)
+            pieces.append(_distinct(found[:count, : _TIER + 1]))
+            if self._budget.spent:
+                raise OutOfBudgetError
+        children = pieces[0] if len(pieces) == 1 else _distinct(np.concatenate(pieces))
+        children = children[self._can_finish(children)]
+        return children[:, _TIER], children[:, :_NODE]
+
+    def _can_finish(self, nodes: Int64Grid) -> Bools:
+        """Which nodes can gain what they need. The path is left as the last one's way to do it."""
+        possible, done = np.zeros(len(nodes), np.bool_), 0
         while True:
-            outcome = _descend(
-                self._sweep, self._outlook, self._gains, self._memo, self._room, self._path, step, self._budget.flag
-            )
-            if outcome != _PAUSED:
-                return self._path[step + 1 :, _TIER].copy() if outcome == _FOUND else None
+            tools = self._sweep, self._outlook, self._gains, self._memo, self._room, self._path
+            done += _try_nodes(*tools, nodes[done:], possible[done:], self._budget.flag)
+            if done == len(nodes):
+                return possible
             if self._budget.spent:
                 raise OutOfBudgetError
             self._grow()
-
-    def children(self, node: Int64s) -> list[tuple[int, Int64s]]:
-        """The tier and the next node of each option that the outlook allows."""
-        self._path[0, :_NODE] = node
-        count = _list_children(self._sweep, self._outlook, self._gains, self._path[0], self._children)
-        return [(int(child[_TIER]), child[:_NODE].copy()) for child in self._children[:count]]
 
     def _grow(self) -> None:
         entries = len(self._memo)
@@ -83,12 +95,47 @@ class Search:
             _copy_memo(old, self._memo, len(self._path), self._budget.flag)
 
 
+def _distinct(rows: Int64Grid) -> Int64Grid:
+    """Each row once. Sorting rows as raw bytes is many times quicker than `np.unique(axis=0)`."""
+    width = rows.shape[1]
+    return np.unique(np.ascontiguousarray(rows).view(f"V{8 * width}")).view(np.int64).reshape(-1, width)
+
+
 @kernel
 def _root_outlook(outlook: Outlook) -> int:
     return outlook_of(outlook, 0, 0, False)
 
 
 @kernel
+def _try_nodes(
+    sweep: Sweep,
+    outlook: Outlook,
+    gains: Int64s,
+    memo: Int64Grid,
+    room: Int64s,
+    path: Int64Grid,
+    nodes: Int64Grid,
+    possible: Bools,
+    flag: UInt8s,
+) -> int:
+    """Decide nodes until the memo needs to grow or the flag is raised; return how many."""
+    for index in range(len(nodes)):
+        step = nodes[index, _STEP]
+        _copy_node(nodes[index], path[step])
+        outcome = _descend(sweep, outlook, gains, memo, room, path, step, flag)
+        if outcome == _PAUSED:
+            return index
+        possible[index] = outcome == _FOUND
+    return len(nodes)
+
+
+@helper
+def _copy_node(source: Int64s, target: Int64s) -> None:
+    for word in range(_NODE):
+        target[word] = source[word]
+
+
+@helper
 def _descend(
     sweep: Sweep,
     outlook: Outlook,
@@ -120,11 +167,15 @@ def _descend(
 
 
 @kernel
-def _list_children(sweep: Sweep, outlook: Outlook, gains: Int64s, node: Int64s, children: Int64Grid) -> int:
+def _list_children(
+    sweep: Sweep, outlook: Outlook, gains: Int64s, nodes: Int64Grid, frame: Int64s, children: Int64Grid
+) -> int:
     count = 0
-    if _open_node(sweep, node):
-        while count < len(children) and _next_child(sweep, outlook, gains, node, children[count]):
-            count += 1
+    for node in nodes:
+        _copy_node(node, frame)
+        if _open_node(sweep, frame):
+            while _next_child(sweep, outlook, gains, frame, children[count]):
+                count += 1
     return count
 
 

@@ -1,0 +1,171 @@
+"""Every method and every bound against the plain model."""
+
+from functools import cache
+from itertools import product
+
+import numpy as np
+import pytest
+
+from gridwright import towers
+from gridwright.core.budget import Budget
+from gridwright.towers import City, Plan, exhaustive, unbuild
+from gridwright.towers.annealing.runs import run_annealing
+from gridwright.towers.bounds import corners
+from gridwright.towers.bounds.linear import PRICE_SCALE
+from gridwright.towers.bounds.tally import tally
+from gridwright.towers.ceilings import ceilings_of
+from gridwright.towers.frontier import outlook, proof, search
+from gridwright.towers.frontier.sweep import best_route
+from gridwright.towers.plans import trimmed
+from gridwright.towers.record import Record
+from tests.towers import model
+from tests.towers.published import rows_of
+
+SEEDS = range(120)
+PLUS = [".#.", "###", ".#."]
+
+
+@cache
+def case(seed):
+    city = model.random_city(seed)
+    return city, *model.optimum(city)
+
+
+def assert_replays(city, plan):
+    assert model.replay(city, plan.moves.tolist()) == plan.layout.tolist()
+
+
+def test_the_random_cities_are_of_every_kind():
+    cities = [case(seed)[0] for seed in SEEDS]
+    kinds = {(city.mask is None, city.diagonal, city.wrap != "none", city.demolition) for city in cities}
+    assert len(kinds) == 10
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_exact_methods_find_the_value_and_the_fewest_moves(seed):
+    city, value, moves = case(seed)
+    sweepable = best_route(Record(city, Budget())) is not None
+    for method in ["auto", "exhaustive"] + ["frontier"] * sweepable:
+        answer = towers.solve(city, method=method, fewest_moves=True)
+        assert (answer.status, answer.value, answer.bound, answer.moves_bound) == ("optimal", value, value, moves)
+        assert_replays(city, answer.solution)
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_cpsat_finds_the_value(seed):
+    city, value, moves = case(seed)
+    answer = towers.solve(city, method="cpsat", fewest_moves=True)
+    assert (answer.value, answer.bound) == (value, value)
+    assert answer.moves_bound <= moves
+
+
+def test_annealing_is_legal_and_nearly_always_best():
+    best = 0
+    for seed in SEEDS:
+        city, value, _ = case(seed)
+        record = Record(city, Budget(workers=1))
+        if not record.proven:
+            run_annealing(record, seed, most_steps=20_000)
+        assert towers.check(city, record.plan) == record.value_of(record.score) <= value
+        best += record.value_of(record.score) == value
+    assert best >= 0.9 * len(SEEDS)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_bound_falls_below_the_optimum(seed):
+    city, value, _ = case(seed)
+    record = Record(city, Budget())
+    assert record.value_of(record.bound) >= record.value_of(tally(record).bound) >= value
+    assert all((np.array(layout) <= record.ceilings).all() for layout in model.reachable(city))
+
+
+@pytest.fixture(scope="module")
+def swept_grids():
+    """Grids too large for the model, with the optimum that the frontier method proves."""
+    chance = np.random.default_rng(5)
+    cities = [City.grid(rows, cols, tiers=3) for rows, cols in ((3, 3), (4, 9), (8, 8), (9, 9))]
+    cities += [City.grid(3, 4, wrap=wrap, tiers=3) for wrap in ("x", "y", "xy")]
+    cities += [City.from_mask(chance.random((7, 7)) < 0.85, tiers=3) for _ in range(6)]
+    answers = [towers.solve(city, method="frontier") for city in cities]
+    assert all(answer.status == "optimal" for answer in answers)
+    return answers
+
+
+def test_the_priced_bound_holds_and_is_close(swept_grids):
+    for answer in swept_grids:
+        record = Record(answer.problem, Budget())
+        bound = record.value_of(corners.priced_bound(record))
+        assert bound >= answer.value
+        if answer.problem.mask.shape == (9, 9):
+            assert bound <= answer.value + 2
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_priced_bound_holds_for_any_prices(seed):
+    chance = np.random.default_rng(seed)
+    mask, wrap = chance.random((3, 4)) < 0.9, chance.choice(["none", "none", "x", "xy"])
+    record = Record(City.from_mask(mask, wrap=wrap, tiers=4), Budget())
+    best = towers.solve(record.city, method="exhaustive").value
+    prices = chance.integers(-PRICE_SCALE // 20, PRICE_SCALE // 20, (36, corners._label_count(record.top) ** 2))
+    assert record.value_of(corners.bound_at(mask, wrap, record.gains, prices, PRICE_SCALE)) >= best
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_frontier_agrees_with_exhaustive_search_when_memory_is_scarce(seed, monkeypatch):
+    """Pooled tables and a memo that keeps forgetting must change nothing."""
+    monkeypatch.setattr(search, "_FIRST_MEMO", 16)
+    monkeypatch.setattr(proof, "_MEMO_SHARE", 0)
+    monkeypatch.setattr(proof, "_TABLE_SHARE", 1e-12)
+    monkeypatch.setattr(proof, "memory_for", lambda route: 0)
+    monkeypatch.setattr(outlook, "_SCRATCH_ENTRIES", 600)
+    monkeypatch.setattr(outlook, "_SLICE_ENTRIES", 500)
+    chance = np.random.default_rng(seed)
+    weights = np.sort(chance.choice([0, 1, 2, 3, 7, 1000], 5)).tolist()
+    city = City.from_mask(chance.random((3, 4)) < 0.85, weights=weights, demolition=seed % 5 > 0)
+    swept, searched = (towers.solve(city, method=name, fewest_moves=True) for name in ("frontier", "exhaustive"))
+    assert (swept.status, swept.value, swept.moves_bound) == ("optimal", searched.value, searched.moves_bound)
+
+
+def test_a_layout_that_only_the_relaxation_allows_is_not_believed():
+    assert towers.solve(City.from_mask(PLUS, weights=[0, 0, 0, 0, 1]), method="frontier").bound == 0
+    city = City.from_mask(["..#..", ".###.", "#####", ".#.#."], weights=[0, 0, 0, 1, 9])
+    assert towers.solve(city, method="frontier").bound == towers.solve(city, method="exhaustive").value
+
+
+@pytest.mark.parametrize("seed", SEEDS[::4])
+def test_build_decides_every_layout(seed):
+    city = case(seed)[0]
+    reachable = model.reachable(city)
+    layouts = list(product(*(range(1, min(city.tiers, len(beside) + 1) + 1) for beside in model.neighbours_of(city))))
+    for index in np.random.default_rng(seed).permutation(len(layouts))[:60]:
+        result = towers.build(city, layouts[index])
+        assert result.buildable == (layouts[index] in reachable) == (result.reason is None)
+        if result.buildable:
+            assert model.replay(city, result.solution.moves.tolist()) == list(layouts[index])
+
+
+@pytest.mark.parametrize("layout", ["141/414/141", "241/414/142", "241/324/241", "142/423/142"])
+def test_unbuilding_branches_where_safe_steps_fail(layout):
+    city, tiers = City.grid(3, 3), np.array(rows_of(layout), np.int32).ravel()
+    assert not unbuild.decide(city._graph, ceilings_of(city), tiers, Budget(), most_states=0).proven
+    assert model.replay(city, towers.build(city, tiers).solution.moves.tolist()) == tiers.tolist()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_trimming_leaves_no_move_that_could_go(seed):
+    city, chance = City.grid(3, 4, diagonal=seed % 2), np.random.default_rng(seed)
+    neighbours, layout, moves = model.neighbours_of(city), [1] * city.plots, []
+    for plot in chance.integers(city.plots, size=80).tolist():
+        layout[plot] = max(1, model.highest_buildable(layout, neighbours[plot]) - int(chance.integers(3) == 0))
+        moves.append((plot, layout[plot]))
+    short = trimmed(city._graph, Plan(np.array(layout, np.int32), np.array(moves, np.int32))).moves.tolist()
+    assert model.replay(city, short) == layout
+    assert all(model.replay(city, short[:turn] + short[turn + 1 :]) != layout for turn in range(len(short)))
+
+
+def test_exhaustive_search_that_runs_out_of_memory_claims_nothing():
+    city = City.grid(3, 3, diagonal=True, tiers=5)
+    record = Record(city, Budget(memory_limit=500_000))
+    exhaustive.search(record, fewest_moves=True)
+    assert record.value_of(record.score) < 34 <= record.value_of(record.bound)
+    assert record.fewest_moves <= len(record.plan.moves)
