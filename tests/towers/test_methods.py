@@ -75,7 +75,9 @@ def test_annealing_is_legal_and_nearly_always_best():
 def test_no_bound_falls_below_the_optimum(seed):
     city, value, _ = case(seed)
     record = Record(city, Budget())
-    assert record.value_of(record.bound) >= record.value_of(tally(record).bound) >= value
+    bounds = [record.bound, tally(record).bound, tally(record, 100).bound, tally(record, 10_000).bound]
+    assert bounds == sorted(bounds, reverse=True)
+    assert record.value_of(bounds[-1]) >= value
     assert all((np.array(layout) <= record.ceilings).all() for layout in model.reachable(city))
 
 

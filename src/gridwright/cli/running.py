@@ -35,7 +35,7 @@ def advise(settings: Settings, result: Drawable) -> None:
     if result._settled:
         return
     limit = settings.time_limit
-    if limit is not None and getattr(result, "seconds", limit) >= 0.8 * limit:
+    if limit is not None and getattr(result, "seconds", limit) >= limit / 2:
         further = f"--time-limit {max(10, 10 * limit):g}, or --time-limit none and Ctrl-C"
         say(f"The time limit of {limit:g} s ended the search. To go further, add {further}.")
     else:

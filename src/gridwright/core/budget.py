@@ -101,8 +101,8 @@ class Budget:
         return self.seconds_left <= 0
 
     def hold_back(self, seconds: float) -> None:
-        """End the search this much early, to leave time for assembling and checking a large answer."""
-        self._held_back = seconds
+        """End the search this much early, though not before half time, to assemble and check a large answer."""
+        self._held_back = min(seconds, (self.time_limit or 0) / 2)
 
     def require_memory(self, needed: int, what: str) -> None:
         """Refuse `what` if it needs more memory than is allowed."""

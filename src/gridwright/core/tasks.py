@@ -111,3 +111,13 @@ def run_slices(function: Callable[[int, int], T], count: int, size: int, budget:
         with ThreadPoolExecutor(budget.workers, "gridwright-slice") as threads:
             results = list(threads.map(run, starts))
     return [result[0] for result in results] if all(results) else None
+
+
+def run_stoppable(work: Callable[[], T], stop: Callable[[], object], budget: Budget) -> T:
+    """The result of `work`, a call into a library's solver, which `stop` ends once the budget is spent."""
+    with ThreadPoolExecutor(1, "gridwright-solver") as thread:
+        result = thread.submit(work)
+        while not wait([result], _POLL_SECONDS).done:
+            if budget.spent:
+                stop()
+    return result.result()

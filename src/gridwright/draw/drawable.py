@@ -87,7 +87,7 @@ class Drawable(Result):
             case ".gif":
                 from gridwright.draw.raster import write_gif
 
-                write_gif(file, self._frames())
+                write_gif(file, self._frames)
             case ".pdf":
                 from gridwright.draw.pdf import write_pdf
 

@@ -1,6 +1,6 @@
 """A scene as pixels: PNG and animated GIF."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 from typing import BinaryIO
@@ -37,16 +37,28 @@ def write_png(file: BinaryIO, scene: Scene) -> None:
         paint(scene, scale).save(file, "PNG")
 
 
-def write_gif(file: BinaryIO, frames: Iterable[Frame]) -> None:
-    """Write a looping GIF. All frames must be of one size."""
+def write_gif(file: BinaryIO, frames: Callable[[], Iterable[Frame]]) -> None:
+    """Write a looping GIF of `frames()`, which are all of one size.
+
+    A first pass takes one palette from a few of them. What does not change then stays exactly the same from
+    frame to frame, and is stored once.
+    """
 
     def painted(frame: Frame) -> Image.Image:
-        image = paint(frame.scene, _scale(frame.scene, _GIF_SIDE))
-        image = image.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        return paint(frame.scene, _scale(frame.scene, _GIF_SIDE))
+
+    samples: list[Frame] = []
+    for count, frame in enumerate(frames()):
+        samples[count.bit_length() :] = [frame]  # This keeps frames 0, 1, 3, 7... and the last.
+    montage = Image.fromarray(np.vstack([np.asarray(painted(frame)) for frame in samples]))
+    palette = montage.quantize(255, Image.Quantize.MAXCOVERAGE)
+
+    def indexed(frame: Frame) -> Image.Image:
+        image = painted(frame).quantize(palette=palette, dither=Image.Dither.NONE)
         image.info["duration"] = round(frame.seconds * 1000)
         return image
 
-    images = map(painted, frames)
+    images = map(indexed, frames())
     next(images).save(file, "GIF", save_all=True, append_images=images, loop=0)
 
 

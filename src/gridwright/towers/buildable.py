@@ -17,9 +17,8 @@ def plan_or_reason(city: City, layout: Int32s, budget: Budget) -> tuple[Plan | N
     graph, ceilings = city._graph, ceilings_of(city)
     if (too_high := layout > ceilings).any():
         plot = int(too_high.argmax())
-        cause = (
-            "the highest allowed" if ceilings[plot] == city.tiers else "the most that its neighbours can ever support"
-        )
+        capped = ceilings[plot] == city.tiers <= graph.starts[plot + 1] - graph.starts[plot]
+        cause = "the highest allowed" if capped else "the most that its neighbours can ever support"
         return None, f"{city._plot_name(plot)} has tier {layout[plot]}, but {ceilings[plot]} is {cause}"
     if not (layout == 1).any():
         return None, "no plot is left at tier 1, and the last move needs a 1 beside it"

@@ -1,12 +1,12 @@
 """CP-SAT on the order relaxation, or on the exact rules without demolition: for small cities that are too
 tangled to sweep and too large to search."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import numpy as np
 from ortools.sat.python import cp_model
 
+from gridwright.core.tasks import run_stoppable
 from gridwright.towers import unbuild
 from gridwright.towers.plans import rising_plan
 from gridwright.towers.record import Record
@@ -53,12 +53,7 @@ def _solve(model: Any, record: Record, seed: int, effort: float) -> tuple[Any, A
     solver.parameters.max_deterministic_time = effort
     solver.parameters.max_memory_in_mb = max(1, record.budget.memory >> 20)
     solver.parameters.catch_sigint_signal = False
-    with ThreadPoolExecutor(1) as thread:
-        status = thread.submit(solver.solve, model)
-        while not wait([status], 0.02).done:
-            if record.budget.spent:
-                solver.stop_search()
-    return solver, status.result()
+    return solver, run_stoppable(lambda: solver.solve(model), solver.stop_search, record.budget)
 
 
 def _model(record: Record) -> tuple[Any, dict[tuple[int, int], Any]]:

@@ -27,6 +27,7 @@ _SECONDS_PER_SWEEP_STEP = 3e-4
 _SECONDS_PER_ANNEALING_STEP = 3e-7
 _QUICK_SECONDS = 1.0  # A method that should end this soon needs no answer to fall back on.
 _LONGEST_SECONDS = 1e6
+_AMOUNTS_IN_A_MINUTE = 12_000  # Of the tally. Its time grows as their square, and this takes a few seconds.
 _CPSAT_SECONDS = 2.0
 _WARM_UP_SWEEPS = 20_000
 _CPSAT_EDGES, _MOST_CPSAT_EDGES = 120, 5_000
@@ -49,6 +50,7 @@ class _Strategy:
         self._record, self._seed, self._fewest_moves = record, seed, fewest_moves
         self._route: Route | None = None
         self._proof: proof.Proof | None = None
+        self._priced = False
         self._tally = tally(record)
         record.tighten(self._tally.bound)
 
@@ -60,6 +62,8 @@ class _Strategy:
         chosen = self._choose(costs) if method == "auto" else method
         self._require_fit(chosen)
         if chosen != "anneal":
+            if chosen == "cpsat":
+                self._price()
             self._secure_an_answer(costs.get(chosen, _CPSAT_SECONDS))
             self._run_exact(chosen, _limit(budget) / 3 if method == "auto" else math.inf)
             if method != "auto" or record.settled:
@@ -78,8 +82,16 @@ class _Strategy:
             run_annealing(self._record, self._seed, most_steps=min(steps, _WARM_UP_SWEEPS * self._record.city.plots))
 
     def _price(self) -> None:
-        if corners.applies_to(self._record.city) and not self._record.settled:
-            self._record.tighten(corners.priced_bound(self._record))
+        """Tighten the bound by the slower linear programs, once."""
+        record, city = self._record, self._record.city
+        if self._priced or record.settled:
+            return
+        self._priced = True
+        record.budget.report("bounding")
+        if corners.applies_to(city):
+            record.tighten(corners.priced_bound(record))
+        if not (corners.applies_to(city) and city.mask is not None and city.mask.all()):
+            record.tighten(tally(record, int(_AMOUNTS_IN_A_MINUTE * min(1, _limit(record.budget) / 60) ** 0.5)).bound)
 
     def _frontier_seconds(self) -> float:
         if self._route is None or proof.memory_for(self._route) > self._record.budget.memory:

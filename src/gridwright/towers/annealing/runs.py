@@ -9,7 +9,7 @@ from gridwright.core.arrays import Floats, Int32s
 from gridwright.core.tasks import Stop, Task, run_tasks
 from gridwright.towers import unbuild
 from gridwright.towers.annealing.patterns import Pattern, patterns_for, rim_of
-from gridwright.towers.annealing.walk import HIGHEST_TIER, Board, Draft, Schedule, anneal, rise_of
+from gridwright.towers.annealing.walk import HIGHEST_TIER, Board, Schedule, anneal, greedy_draft, rise_of
 from gridwright.towers.plans import standing_plan
 from gridwright.towers.record import Record
 from gridwright.towers.rules import City, Plan
@@ -52,13 +52,12 @@ def _run(
     stop: Stop, city: City, ceilings: Int32s, gains: Floats, pattern: Pattern | None, steps: int, seed: tuple[int, int]
 ) -> Plan:
     random = np.random.default_rng(seed)
+    movable = rim_of(city, random.choice(_RIM_DEPTHS)) if pattern else np.arange(city.plots, dtype=np.int32)
+    board = Board.of_city(city._graph, ceilings, movable, gains, city.demolition)
     if pattern:
         start = pattern.laid_over(city, int(random.integers(8)), int(random.integers(len(pattern.parts.tiers))))
-        movable = rim_of(city, random.choice(_RIM_DEPTHS))
     else:
-        start = Draft(np.ones(city.plots, np.int32), _starting_times(city, random))
-        movable = np.arange(city.plots, dtype=np.int32)
-    board = Board.of_city(city._graph, ceilings, movable[ceilings[movable] > 1], gains, city.demolition)
+        start = greedy_draft(board, _starting_times(city, random))
     draft, _ = anneal(board, start, Schedule.scaled(rise_of(gains)), steps, int(random.integers(2**32)), stop)
     if not city.demolition:
         return standing_plan(city._graph, draft.tiers)
@@ -70,7 +69,8 @@ def _starting_times(city: City, random: np.random.Generator) -> Floats:
     times = random.random(city.plots)
     if city.plots > _ORDERED_START_PLOTS:
         towers = np.full(city.plots, 2, np.int32)
-        towers[random.integers(city.plots)] = 1
+        source = random.integers(city.plots)
+        towers[source], times[source] = 1, 0
         outwards = unbuild.relaxed_order(city._graph, towers)
-        times[outwards] += 1 + np.arange(len(outwards)) / city.plots**0.5
+        times[outwards] = 1 + np.arange(len(outwards)) / city.plots**0.5
     return times

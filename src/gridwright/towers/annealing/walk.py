@@ -108,6 +108,21 @@ def anneal(board: Board, start: Draft, schedule: Schedule, steps: int, seed: int
     return walk.best, float(walk.totals[2])
 
 
+def greedy_draft(board: Board, times: Floats) -> Draft:
+    """A draft with these times in which each plot, from the latest, is as high as it can be without shortfall."""
+    draft = Draft(np.ones(len(times), np.int32), times)
+    _fill_greedily(board, draft, np.argsort(-times))
+    return draft
+
+
+@kernel
+def _fill_greedily(board: Board, draft: Draft, order: Int64s) -> None:
+    for plot in order:
+        draft.tiers[plot] = board.ceilings[plot]
+        while draft.tiers[plot] > 1 and _shortfall(board, draft, plot):
+            draft.tiers[plot] -= 1
+
+
 @kernel
 def _take_stock(board: Board, walk: _Walk, fine: float) -> None:
     for plot in range(len(walk.shortfalls)):
@@ -143,7 +158,7 @@ def _take_steps(board: Board, walk: _Walk, steps: int, temperature: float, penal
 def _propose(board: Board, walk: _Walk, plot: int) -> None:
     """Move the plot's time into a gap between its neighbours' times, and pick a tier to suit."""
     (tiers, times), first, end = walk.draft, board.graph.starts[plot], board.graph.starts[plot + 1]
-    if not board.demolition:
+    if first == end or not board.demolition:
         tiers[plot] = 1 + int(random_fraction(walk.random) * board.ceilings[plot])
         return
     after = first + int(random_fraction(walk.random) * (end - first + 1))

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 
 from ortools.linear_solver import pywraplp
 
+from gridwright.core.budget import Budget
+from gridwright.core.tasks import run_stoppable
+
 PRICE_SCALE = 2**24
 """Prices are integers in units of one gain divided by this."""
 
@@ -28,12 +31,10 @@ class Program:
         """Add an amount, each unit of which adds `uses[row]` to each row."""
         self._columns.append((gain, most, uses))
 
-    def prices(self, seconds: float | None = None) -> defaultdict[Hashable, int]:
-        """What a unit of each row is worth at the optimum. All are 0 if that is not reached in time."""
+    def prices(self, budget: Budget | None = None) -> defaultdict[Hashable, int]:
+        """What a unit of each row is worth at the optimum. All are 0 if the budget ends before that is known."""
         solver = pywraplp.Solver.CreateSolver("GLOP")
         solver.SetSolverSpecificParametersAsString(_PARAMETERS)
-        if seconds is not None:
-            solver.SetTimeLimit(max(1, int(1000 * min(seconds, 3600))))
         unit = max(1, *(gain for gain, _, _ in self._columns))
         objective, rows = solver.Objective(), {}
         objective.SetMaximization()
@@ -46,7 +47,8 @@ class Program:
                     rows[key] = solver.Constraint(limit if key in self.exact else -solver.infinity(), limit)
                 rows[key].SetCoefficient(amount, use)
         prices: defaultdict[Hashable, int] = defaultdict(int)
-        if solver.Solve() == solver.OPTIMAL:
+        status = run_stoppable(solver.Solve, solver.InterruptSolve, budget) if budget else solver.Solve()
+        if status == solver.OPTIMAL:
             for key, row in rows.items():
                 price = round(row.dual_value() * unit * PRICE_SCALE)
                 prices[key] = price if key in self.exact else max(0, price)
