@@ -25,7 +25,10 @@ FloatGrid = Annotated[NDArray[np.float64], 2]
 READ_ONLY = "read-only"
 _Array = TypeVar("_Array", bound=NDArray[Any])
 ReadOnly = Annotated[_Array, READ_ONLY]
-"""`ReadOnly[Int32s]` accepts frozen and memory-mapped arrays as well as writable ones."""
+"""`ReadOnly[Int32s]` accepts frozen and memory-mapped arrays as well as writable ones.
+
+In a named tuple whose fields are all of one type Numba converts nothing, and only read-only arrays fit.
+"""
 
 
 def frozen(array: _Array) -> _Array:

@@ -7,20 +7,22 @@ import io
 import re
 import warnings
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from gridwright.core import limits
 from gridwright.core.arrays import BoolGrid
 from gridwright.core.errors import InputError, notes, quoted
+from gridwright.core.numbers import parse_number
 from gridwright.core.rows import Line, Row, data_lines, is_blank, require_rectangle, split_fields
 from gridwright.core.text import Source, parse_size
 
 _HOLE_OF = {"#": ".", "1": "0", "x": "."}
-_SPELLED = {"true": "1", "false": "0", "1.0": "1", "0.0": "0", "1.00": "1", "0.00": "0", "1.": "1", "0.": "0"}
 _WORD = re.compile(r"(?<![#.\w])(?!(?:x+|true|false|array)\b)\w*[^\W\d_]{2}", re.IGNORECASE)
-_COMMENT_LINE = re.compile(r'\s*"?(?://|%|#+(?=[^\W\dxX]{2}[^#]*$)|#+\s+(?=[^#.\s,;/]))')
-_COMMENT_TAIL = re.compile(r"\s+(?://|#\s+(?=[^\W_]{2})).*")
+# A `#` is also a cell, so it starts a comment only if what follows is no mark and holds a word or a rule.
+_REMARK = r"#\s(?=\s*[^#.\s,;])(?=.*(?:[^\W_]{2}|[-=*]{3}))"
+_COMMENT = re.compile(rf"""^\s*"?(?://|%|#(?=[^\W\dxX]{{2}}[^#]*$)|{_REMARK}).*|\s+(?://|{_REMARK}).*""")
 
 
 def read_mask(source: Source) -> BoolGrid:
@@ -28,7 +30,7 @@ def read_mask(source: Source) -> BoolGrid:
     if source.is_png:
         mask = _read_png(source)
     else:
-        lines = data_lines(source, _without_comment, lambda line: bool(_WORD.search(line)))
+        lines = data_lines(source, partial(_COMMENT.sub, ""), lambda line: bool(_WORD.search(line)))
         if len(lines) == 1 and (size := parse_size(lines[0].text)):
             return np.ones(size, np.bool_)
         if all(set(line.text) <= set("xX ") for line in lines):
@@ -40,14 +42,6 @@ def read_mask(source: Source) -> BoolGrid:
     if not mask.any():
         raise source.error("the mask has no cells")
     return mask
-
-
-def _without_comment(line: str) -> str:
-    if set(line) <= set("#./ \t,;|"):
-        return line
-    if _COMMENT_LINE.match(line) and not re.match(r"\s*#+\s+\S\s+[#.]", line):
-        return ""
-    return _COMMENT_TAIL.sub("", line)
 
 
 def _spaced_rows(source: Source, lines: list[Line]) -> list[Line]:
@@ -64,7 +58,8 @@ def _spaced_rows(source: Source, lines: list[Line]) -> list[Line]:
 
 def _marked_rows(source: Source, rows: list[Row]) -> list[Line]:
     """Rows of marks, packed or separated, in `#.` form."""
-    fields = [[_SPELLED.get(field, field) for field in map(str.lower, row.fields)] for row in rows]
+    plain = {field: _plain_mark(field) for field in {field for row in rows for field in row.fields}}
+    fields = [[plain[field] for field in row.fields] for row in rows]
     marks = "".join(field for row in fields for field in row)
     cell = next((mark for mark in marks if mark in _HOLE_OF), "1" if "0" in marks else "#")
     hole = _HOLE_OF[cell]
@@ -84,13 +79,19 @@ def _marked_rows(source: Source, rows: list[Row]) -> list[Line]:
     return lines
 
 
+def _plain_mark(field: str) -> str:
+    """`1` for TRUE or 1.0, and `0` likewise; any other field in lower case."""
+    number = None if field.isdigit() else parse_number(field)
+    return str(number) if number in (0, 1) else {"true": "1", "false": "0"}.get(field.lower(), field.lower())
+
+
 def _fault(fields: list[str], cell: str, hole: str) -> str | None:
     """What is wrong with one row, if anything."""
     for field in dict.fromkeys(fields):
         if not field:
             return f"column {fields.index(field)} is empty, though holes are written as {hole} elsewhere"
         if stray := field.strip(cell + hole + " "):
-            shown = field if field.isalnum() and not field.isdigit() else stray[0]
+            shown = field if len(fields) > 1 else stray[0]
             return f"{quoted(shown)} does not belong in a mask of {cell} (a cell) and {hole} (a hole)"
     if len(fields) > 1 and any(len(field) > 1 for field in fields):
         return f"marks are both run together and separated: write {hole} for each hole"

@@ -1,23 +1,29 @@
 """Reading grids and lists of whole numbers."""
 
 import re
+from fractions import Fraction
 
 from gridwright.core.errors import InputError, quoted
 from gridwright.core.rows import Row, data_lines, require_rectangle, split_fields
 from gridwright.core.text import Source
 
-_WHOLE = re.compile(r"([+-]?[0-9]{1,4000})(?:[.,]0{1,2})?")
+_WHOLE = re.compile(r"([+-]?[0-9]{1,4000})(?:[.,](?:0{0,2}|0{4,}))?")  # 1.000 and 1,000 may mean a thousand.
+_SCIENTIFIC = re.compile(r"[+-]?[0-9]{1,30}(?:\.[0-9]{0,30})?[eE][+-][0-9]{1,2}")
 _COMMENT = re.compile(r'^\s*"?(?:#|//|%).*|\s(?:#|//).*')
 
 
 def parse_number(field: str) -> int | None:
     """The whole number in `field`, as typed or as a spreadsheet wrote it; None if there is none.
 
-    >>> parse_number("+3"), parse_number("3.0"), parse_number("3.5")
-    (3, 3, None)
+    >>> parse_number("+3"), parse_number("3.0"), parse_number("3.5"), parse_number("3.000e+01")
+    (3, 3, None, 30)
     """
-    match = _WHOLE.fullmatch(field)
-    return int(match[1]) if match else None
+    if match := _WHOLE.fullmatch(field):
+        return int(match[1])
+    # A spreadsheet rounds a long number when it shows it with an exponent, so only short ones are believed.
+    if _SCIENTIFIC.fullmatch(field) and (number := Fraction(field)).denominator == 1 and abs(number) < 10**5:
+        return int(number)
+    return None
 
 
 def parse_numbers(text: str, what: str) -> list[int]:

@@ -14,6 +14,7 @@ from gridwright.core.errors import notes, quoted
 from gridwright.core.text import Source
 
 _DELIMITERS = "\t;,|"
+_FILLING = str.maketrans("", "", _DELIMITERS + "\"'")
 _SEPARATOR_HINT = re.compile(r'"?sep=.?"?\s*', re.IGNORECASE)
 _BRACKETED_ROW_END = re.compile(r"\]\s*,?\s*\[")
 
@@ -50,7 +51,8 @@ def data_lines(source: Source, uncomment: Callable[[str], str], is_title: Callab
         was_comment = text != raw and is_blank(text)
         if not was_comment and (lines or not (is_blank(text) or _SEPARATOR_HINT.fullmatch(text))):
             lines.append(Line(number, text))
-    if len(lines) > 1 and is_title(lines[0].text) and not all(is_blank(line.text) for line in lines[1:]):
+    second = next((line for line in lines[1:] if not is_blank(line.text)), None)
+    if second and is_title(lines[0].text) and not _is_spoilt_row(lines[0].text, second.text):
         title = lines.pop(0)
         shown = quoted(title.text.strip(_DELIMITERS + ' "'))
         notes.info(f"{source.name}: skipped line {title.number} as a title: {shown}")
@@ -63,7 +65,16 @@ def data_lines(source: Source, uncomment: Callable[[str], str], is_title: Callab
 
 def is_blank(text: str) -> bool:
     """Whether a line holds nothing but separators."""
-    return not text.strip(_DELIMITERS + ' "')
+    return not text.translate(_FILLING).strip()
+
+
+def _is_spoilt_row(first: str, second: str) -> bool:
+    """Whether a first line with a word in it is still mostly like the second, as when a cell holds NaN."""
+    fields, others = (
+        re.findall(rf"[^{_DELIMITERS}]+" if set(second) & set(_DELIMITERS) else r"\S+", line)
+        for line in (first, second)
+    )
+    return len(fields) == len(others) and 2 * sum(not any(map(str.isalpha, field)) for field in fields) > len(fields)
 
 
 def _split_rows(text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,12 +18,15 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_LOOKALIKES = {
-    **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
-    **dict.fromkeys("\ufeff\u200b\u2060\x1a", ""),
-    "\u2212": "-",
-    "\u2026": "...",
-}
+_LOOKALIKES = str.maketrans(
+    {
+        **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
+        **dict.fromkeys("\ufeff\u200b\u2060", ""),
+        **{chr(0xFEE0 + code): chr(code) for code in range(ord("!"), ord("~") + 1)},  # The full-width forms.
+        "\u2212": "-",
+        "\u2026": "...",
+    }
+)
 _SIZE = re.compile(r"\s*(\d{1,30})\s*[x×*]\s*(\d{1,30})\s*", re.IGNORECASE)
 _EXTENSION = re.compile(r"[^.#\s]\.[A-Za-z][A-Za-z0-9]{0,7}$")
 
@@ -64,11 +68,9 @@ class Source:
 
     @property
     def lines(self) -> list[str]:
-        """The lines, with the characters that word processors slip in put back to plain ones."""
-        text = self.text
-        for lookalike, plain in _LOOKALIKES.items():
-            text = text.replace(lookalike, plain)
-        return text.split("\n")
+        """The lines, without Markdown fences, and with the characters that word processors slip in made plain."""
+        text = self.text if self.text.isascii() else unicodedata.normalize("NFC", self.text).translate(_LOOKALIKES)
+        return ["" if line.startswith("```") else line for line in text.split("\n")]
 
     @property
     def is_json(self) -> bool:

@@ -36,6 +36,7 @@ class _Space(NamedTuple):
     holds: Int64Grid  # By plot and tier: the bits at which an inner plot has that tier.
     inner_support: Int64Grid  # By plot and tier: the bits at which some inner neighbour has it.
     inner_scores: Int64s  # By bit.
+    best_inner_score: int
 
 
 class _Layer(NamedTuple):
@@ -82,7 +83,7 @@ def _space_of(record: Record) -> _Space:
         np.bitwise_or.at(holds[plot], tiers, 1 << bits)
         support[graph.neighbours[graph.starts[plot] : graph.starts[plot + 1]]] |= holds[plot]
         scores += record.gains[tiers]
-    return _Space(graph, ceilings, record.gains, inner, outer, strides, holds, support, scores)
+    return _Space(graph, ceilings, record.gains, inner, outer, strides, holds, support, scores, int(scores.max()))
 
 
 def search(record: Record, *, fewest_moves: bool) -> None:
@@ -148,24 +149,34 @@ def _plan_to(space: _Space, layers: list[_Layer], layout: Int32s) -> Plan:
 
 
 @helper
-def _decode(space: _Space, word: int, tiers: Int32s) -> int:
-    """Write the outer plots' tiers, and 0 for the inner ones; return the outer plots' score."""
-    score = 0
+def _start_decoding(space: _Space, tiers: Int32s) -> None:
+    """Set `tiers` to the outer plots' tiers in word 0, and to 0 for the inner plots."""
     for plot in space.outer:
-        word, digit = divmod(word, space.ceilings[plot])
-        tiers[plot] = digit + 1
-        score += space.gains[digit + 1]
+        tiers[plot] = 1
     for plot in space.inner:
         tiers[plot] = 0
-    return score
+
+
+@helper
+def _decode_onwards(space: _Space, words: int, tiers: Int32s) -> int:
+    """Move `tiers` on by so many words, like an odometer; return the change in the outer plots' score."""
+    change = 0
+    for plot in space.outer:
+        if not words:
+            break
+        digit = tiers[plot] - 1 + words
+        words, digit = divmod(digit, space.ceilings[plot]) if digit >= space.ceilings[plot] else (0, digit)
+        change += space.gains[digit + 1] - space.gains[tiers[plot]]
+        tiers[plot] = digit + 1
+    return change
 
 
 @helper
 def _outer_support(space: _Space, tiers: Int32s, plot: int) -> int:
     """The set of tiers that the plot's outer neighbours have."""
     support = 0
-    for slot in range(space.graph.starts[plot], space.graph.starts[plot + 1]):
-        support |= 1 << tiers[space.graph.neighbours[slot]]
+    for slot in range(np.uint32(space.graph.starts[plot]), np.uint32(space.graph.starts[plot + 1])):
+        support |= 1 << tiers[np.uint32(space.graph.neighbours[slot])]
     return support
 
 
@@ -178,22 +189,25 @@ def _beside(space: _Space, plot: int, outer_support: int, tier: int) -> int:
 @kernel
 def _advance(space: _Space, layer: _Layer, seen: Int64s, reached: Int64s, tiers: Int32s, flag: UInt8s) -> int:
     """Mark in `reached` all that is one move from the layer; return how many words gained a new layout."""
+    word = 0
+    _start_decoding(space, tiers)
     for index in range(len(layer.words)):
         if is_raised(flag):
             return 0
+        _decode_onwards(space, layer.words[index] - word, tiers)
         word = layer.words[index]
-        _decode(space, word, tiers)
+        bits = layer.bits[index]
         for plot in space.outer:
-            able, support = layer.bits[index], _outer_support(space, tiers, plot)
+            able, support, stride = bits, _outer_support(space, tiers, plot), space.strides[plot]
+            target = word - (tiers[plot] - 1) * stride
             for tier in range(1, space.ceilings[plot] + 1):
-                reached[word + (tier - tiers[plot]) * space.strides[plot]] |= able
+                reached[np.uint64(target)] |= able
                 able &= _beside(space, plot, support, tier)
-                if not able:
-                    break
+                target += stride
         for plot in space.inner:
             able, support = 0, _outer_support(space, tiers, plot)
             for tier in range(1, space.ceilings[plot] + 1):
-                able |= shift_right(layer.bits[index] & space.holds[plot, tier], (tier - 1) * space.strides[plot])
+                able |= shift_right(bits & space.holds[plot, tier], (tier - 1) * space.strides[plot])
             for tier in range(1, space.ceilings[plot] + 1):
                 reached[word] |= able << (tier - 1) * space.strides[plot]
                 able &= _beside(space, plot, support, tier)
@@ -208,7 +222,8 @@ def _collect(
     space: _Space, layer: _Layer, seen: Int64s, reached: Int64s, tiers: Int32s, best: Int64s, flag: UInt8s
 ) -> bool:
     """Fill `layer` with the new layouts, and keep the best one's score, word and bit in `best`."""
-    count = 0
+    count = decoded = outer_score = 0
+    _start_decoding(space, tiers)
     for word in range(len(seen)):
         new = reached[word] & ~seen[word]
         if new:
@@ -217,13 +232,15 @@ def _collect(
             layer.words[count], layer.bits[count] = word, new
             seen[word] |= new
             count += 1
-            _keep_best(space, word, new, _decode(space, word, tiers), best)
+            outer_score += _decode_onwards(space, word - decoded, tiers)
+            decoded = word
+            _keep_best(space, word, new, outer_score, best)
     return True
 
 
 @helper
 def _keep_best(space: _Space, word: int, bits: int, outer_score: int, best: Int64s) -> None:
-    while bits:
+    while bits and outer_score + space.best_inner_score > best[0]:
         bit = lowest_bit(bits)
         bits ^= 1 << bit
         if outer_score + space.inner_scores[bit] > best[0]:
@@ -233,10 +250,12 @@ def _keep_best(space: _Space, word: int, bits: int, outer_score: int, best: Int6
 @kernel
 def _scan_standing(space: _Space, words: int, tiers: Int32s, best: Int64s, flag: UInt8s) -> bool:
     """Keep in `best` the best layout in which every tower has all lower tiers beside it."""
+    outer_score = 0
+    _start_decoding(space, tiers)
     for word in range(words):
         if is_raised(flag):
             return False
-        outer_score = _decode(space, word, tiers)
+        outer_score += _decode_onwards(space, min(word, 1), tiers)
         standing = shift_right(-1, _WORD_BITS - len(space.inner_scores))
         for plot in range(len(tiers)):
             supported, support, fine = -1, _outer_support(space, tiers, plot), 0

@@ -1,6 +1,5 @@
 """Reading graphs: edge lists, graph6, GraphML and well-known names."""
 
-import csv
 import difflib
 import re
 from collections.abc import Sequence
@@ -9,11 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from gridwright.core import limits
 from gridwright.core.documents import Document, decode_one, problem_in
-from gridwright.core.errors import InputError, notes, quoted
+from gridwright.core.errors import InputError, quoted
 from gridwright.core.files import PathLike
-from gridwright.core.numbers import without_comment
-from gridwright.core.rows import is_blank
 from gridwright.core.text import Source
+from gridwright.towers.edge_lists import read_edge_list
 from gridwright.towers.formats import city_from_document
 from gridwright.towers.rules import City
 
@@ -51,9 +49,7 @@ _NUMBERED = {
     "wheel": 100_000,
 }
 _LETTERS = {"k": "complete", "c": "cycle", "q": "hypercube", "p": "path"}
-_HEADERS = {"source", "target", "from", "to", "node1", "node2", "node_1", "node_2", "src", "dst", "start", "end"}
 _GRAPH6 = re.compile(r"(?:>>graph6<<)?[?-~]+")
-_WEIGHT = re.compile(r"[+-]?\d*[.,]?\d+(?:e[+-]?\d+)?|\{.*\}", re.IGNORECASE)
 
 
 def read_graph(
@@ -93,7 +89,7 @@ def graph_problem(word: PathLike) -> Document:
         return _problem_of(_read_graph6(source, lines))
     if source.inline and len(lines) == 1 and re.fullmatch(r"\w+", lines[0]):
         raise _unknown_name(lines[0])
-    return _read_edge_list(source)
+    return read_edge_list(source)
 
 
 def _problem_of(graph: "nx.Graph[Any]") -> Document:
@@ -163,58 +159,3 @@ def _read_graphml(source: Source) -> "nx.Graph[Any]":
     except KeyError as error:
         raise source.error(f"a node or an edge has no {error}") from None
     return graph
-
-
-def _read_edge_list(source: Source) -> Document:
-    """A line has two nodes and perhaps a weight, which is ignored, or one node by itself."""
-    numbered = [(number, without_comment(line)) for number, line in enumerate(source.lines, start=1)]
-    if source.inline:
-        numbered = [(number, part) for number, line in numbered for part in line.split("/")]
-    rows = [(number, _fields(source, number, line)) for number, line in numbered if not is_blank(line)]
-    rows = [(number, fields) for number, fields in rows if not re.fullmatch(r"sep=.?", fields[0])]
-    for _ in ("a title", "a header"):
-        if len(rows) > 1 and _is_heading(rows[0][1], [fields for _, fields in rows[1:]]):
-            notes.info(f"{source.name}: skipped line {rows[0][0]} as a title: {quoted(' '.join(rows.pop(0)[1]))}")
-    for number, fields in rows:
-        if not _is_edge(fields):
-            raise source.error(f"an edge is two nodes, but this line has {len(fields)} fields", number)
-        if len(fields) > 1 and fields[0] == fields[1]:
-            raise source.error(f"node {quoted(fields[0])} is joined to itself", number)
-    if not rows:
-        raise source.error("there are no edges here")
-    names = list(dict.fromkeys(name for _, fields in rows for name in fields[:2]))
-    if all(name.isascii() and name.isdigit() for name in names):
-        names.sort(key=lambda name: (len(name), name))
-    index = {name: place for place, name in enumerate(names)}
-    edges = [(index[fields[0]], index[fields[1]]) for _, fields in rows if len(fields) > 1]
-    return {"nodes": len(names), "edges": edges, "names": names}
-
-
-def _fields(source: Source, number: int, line: str) -> list[str]:
-    line = re.sub(r"\s*\{.*\}\s*$", "", line)  # The attributes that NetworkX writes.
-    line = re.sub(r"\s+(?:--?>?|<->)\s+|^\s*(\d+)-(?=\d+\s*$)", lambda dash: f"{dash[1] or ''}\t", line)
-    delimiter = next((mark for mark in "\t;,|" if mark in line.strip()), " ")
-    try:
-        fields = next(csv.reader([line.strip()], delimiter=delimiter, skipinitialspace=True), [""])
-    except csv.Error as error:
-        raise source.error(str(error), number) from None
-    return [field.strip() for field in fields if field.strip()] or [""]
-
-
-def _is_edge(fields: list[str]) -> bool:
-    return len(fields) <= 2 or (len(fields) == 3 and bool(_WEIGHT.fullmatch(fields[2])))
-
-
-def _is_heading(first: list[str], others: list[list[str]]) -> bool:
-    """Whether the first row cannot be an edge, or a node, of the graph in the other rows."""
-    if not any(map(str.isalpha, "".join(first))):
-        return False
-    if {field.lower().replace(" ", "") for field in first[:2]} <= _HEADERS and len(first) > 1:
-        return not set(first[:2]) & {name for fields in others for name in fields[:2]}
-    numeric = all(name.isdigit() for fields in others[1:] or others for name in fields[:2])
-    names = {name for fields in others for name in fields[:2]}
-    return (
-        (numeric and not set(first) <= names and not first[0].isdigit())
-        or not _is_edge(first)
-        or (len(first) == 1 and " " in first[0])
-    )

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridwright.core.arrays import Bools, Int32Grid, Int32s, Int64s, ReadOnly
+from gridwright.core.arrays import Bools, Int32Grid, Int32s, Int64s
 from gridwright.core.kernel import helper, kernel
 from gridwright.towers.rules import Graph, Plan
 
@@ -17,7 +17,7 @@ def plan_from_steps(graph: Graph, layout: Int32s, steps: Int32Grid) -> Plan:
 
 
 @kernel
-def _write_moves(graph: Graph, layout: ReadOnly[Int32s], steps: Int32Grid, tiers: Int32s, moves: Int32Grid) -> int:
+def _write_moves(graph: Graph, layout: Int32s, steps: Int32Grid, tiers: Int32s, moves: Int32Grid) -> int:
     count = 0
     for index in range(len(steps) - 1, -1, -1):
         plot, tier, kept = steps[index, 0], steps[index, 1], steps[index, 2]

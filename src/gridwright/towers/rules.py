@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from gridwright.core import limits
-from gridwright.core.arrays import BoolGrid, Int32Grid, Int32s, Int64s, ReadOnly, frozen
+from gridwright.core.arrays import BoolGrid, Int32Grid, Int32s, Int64s, frozen
 from gridwright.core.budget import whole_number
 from gridwright.core.errors import IllegalSolutionError, InputError, one_of, printable, quoted
 from gridwright.core.masks import as_mask
@@ -28,8 +28,8 @@ _MOVE_TIERS_AT_ONCE = 2**20
 class Graph(NamedTuple):
     """Who is beside whom: the neighbours of a plot are `neighbours[starts[plot] : starts[plot + 1]]`."""
 
-    starts: ReadOnly[Int32s]
-    neighbours: ReadOnly[Int32s]
+    starts: Int32s
+    neighbours: Int32s
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -202,7 +202,7 @@ class City:
     def _graph(self) -> Graph:
         owners, others = np.concatenate([self.edges[:, ::-1], self.edges]).T
         starts = np.concatenate([[0], np.bincount(owners, minlength=self.plots).cumsum()])
-        return Graph(frozen(starts.astype(np.int32)), frozen(others[np.argsort(owners, kind="stable")]))
+        return Graph(starts.astype(np.int32), others[np.argsort(owners, kind="stable")])
 
     @cached_property
     def _cells(self) -> Int32Grid:

@@ -21,10 +21,11 @@ from gridwright.towers.frontier.sweep import Route, best_route
 from gridwright.towers.plans import trimmed
 from gridwright.towers.record import Record
 
-_SECONDS_PER_WORD = 3.5e-6
+_SECONDS_PER_WORD = 2e-6
 _SECONDS_PER_TABLE_ENTRY = 1.2e-9
 _SECONDS_PER_SWEEP_STEP = 3e-4
 _SECONDS_PER_ANNEALING_STEP = 3e-7
+_LISTING_FACTOR = 60
 _QUICK_SECONDS = 1.0  # A method that should end this soon needs no answer to fall back on.
 _LONGEST_SECONDS = 1e6
 _AMOUNTS_IN_A_MINUTE = 12_000  # Of the tally. Its time grows as their square, and this takes a few seconds.
@@ -146,12 +147,15 @@ class _Strategy:
         if not city.demolition:
             self._build_fewest_towers(method)
             return
-        if self._proof and city.plots <= fewest.MOST_PLOTS and record.top <= fewest.HIGHEST_TIER:
+        # Listing costs far more than the proof did, above all where many tiers tie with the lowest.
+        listing = self._frontier_seconds() * _LISTING_FACTOR * np.count_nonzero(record.gains[1:] == 0)
+        searching = self._exhaustive_seconds() if method == "auto" else math.inf
+        can_list = city.plots <= fewest.MOST_PLOTS and record.top <= fewest.HIGHEST_TIER
+        if self._proof and can_list and (listing < searching or searching > _limit(record.budget)):
             with suppress(OutOfBudgetError):
                 fewest.shorten(record, self._proof.layouts(record.score))
         self._proof = None  # Its tables are large.
-        unproven = record.fewest_moves < len(record.plan.moves)
-        if unproven and method == "auto" and self._exhaustive_seconds() < _LONGEST_SECONDS:
+        if record.fewest_moves < len(record.plan.moves) and searching < _LONGEST_SECONDS:
             self._run_exact("exhaustive", 0)
 
     def _build_fewest_towers(self, method: str) -> None:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridwright.core.arrays import Bools, Int32Grid, Int32s, Int64Grid, ReadOnly
+from gridwright.core.arrays import Bools, Int32Grid, Int32s, Int64Grid
 from gridwright.core.budget import Budget
 from gridwright.core.kernel import helper, kernel
 from gridwright.towers.plans import neighbour_holds, plan_from_steps
@@ -238,7 +238,7 @@ def decide(graph: Graph, ceilings: Int32s, layout: Int32s, budget: Budget, most_
     return Verdict(None, True, stuck)
 
 
-def _unbuilds(graph: Graph, ceilings: ReadOnly[Int32s], tiers: Int32s) -> Iterator[tuple[Int32s, Int32Grid]]:
+def _unbuilds(graph: Graph, ceilings: Int32s, tiers: Int32s) -> Iterator[tuple[Int32s, Int32Grid]]:
     """Every state one un-build away, with its step."""
     for plot in np.flatnonzero(tiers > 1).tolist():
         beside = graph.neighbours[graph.starts[plot] : graph.starts[plot + 1]]

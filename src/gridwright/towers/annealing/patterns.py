@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridwright.core.arrays import FloatGrid, Floats, Int32Grid, Int32s, frozen
+from gridwright.core.arrays import FloatGrid, Floats, Int32Grid, Int32s
 from gridwright.core.tables import stored_table
 from gridwright.core.tasks import Stop
 from gridwright.towers.annealing.walk import Board, Draft, Schedule, anneal, rise_of
@@ -129,5 +129,5 @@ def _periodic_board(period: int, twist: int, slope: float, gains: Floats, diagon
         np.arange(period + 1, dtype=np.int32) * len(rows),
         (parts[:, None] + cols + twist * rows) % period,
     )
-    graph, lags = Graph(frozen(starts), frozen(neighbours.ravel())), np.tile(_time_at(rows, cols, slope), period)
+    graph, lags = Graph(starts, neighbours.ravel()), np.tile(_time_at(rows, cols, slope), period)
     return Board(graph, lags, np.full(period, len(gains) - 1, np.int32), parts, gains, demolition)

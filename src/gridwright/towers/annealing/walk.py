@@ -1,9 +1,11 @@
 """One annealing walk over a *draft*: a tier and a freeing time for each plot.
 
-A tower's *shortfall* is the number of supports that it lacks under the order relaxation, with one rule added
-that makes drafts nearly always buildable: a missing tier of 4 or more must go to an earlier neighbour that
-could hold it by then (at a *hub*, where that would take too long to check, it counts as lacking). A step gives one plot a new time and a tier near the highest that this time allows. The
-walk maximises the gains less a penalty for each shortfall; it cools, and the penalty rises.
+A tower's *shortfall* is the number of supports that it lacks under the order relaxation, with one rule added that
+makes drafts nearly always buildable: a missing tier of 4 or more must go to an earlier neighbour that could hold
+it by then. At a *hub*, where that would take too long to check, such a tier counts as lacking.
+
+A step gives one plot a new time and a tier near the highest that this time allows. The walk maximises the gains
+less a penalty for each shortfall; it cools, and the penalty rises.
 
 Without demolition times mean nothing, and the shortfall is the number of lower tiers not beside the tower.
 """

@@ -49,10 +49,7 @@ class Layouts:
                 np.frombuffer(bytearray(nodes), np.int64).reshape(-1, self._node_words)
             )
             tiers = np.where(self._record.gains[tiers] == 0, 1, tiers)
-            allowed = self._record.budget.memory * _MEMORY_SHARE
-            if children.nbytes > allowed / 3:
-                raise OutOfBudgetError
-            if self._known_bytes > allowed:
+            if self._known_bytes > self._record.budget.memory * _MEMORY_SHARE:
                 self._known, self._known_bytes = {}, 0
             self._known_bytes += len(nodes) + children.nbytes
             self._known[nodes] = [(tier, children[tiers == tier].tobytes()) for tier in sorted(set(tiers.tolist()))]

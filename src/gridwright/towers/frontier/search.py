@@ -29,6 +29,7 @@ _BUCKET = 4
 _ENTRY_BYTES = 24
 _FIRST_MEMO = 2**14
 _NODES_AT_ONCE = 1024
+_MOST_CHILDREN = 2**19  # Sorting more would overrun a deadline.
 
 _FAILED, _FOUND, _PAUSED = range(3)
 
@@ -68,7 +69,7 @@ class Search:
             found = np.empty((len(some) * self._most_options + 1, _FRAME), np.int64)
             count = _list_children(self._sweep, self._outlook, self._gains, some, self._path[0], found)
             pieces.append(_distinct(found[:count, : _TIER + 1]))
-            if self._budget.spent:
+            if self._budget.spent or sum(map(len, pieces)) > _MOST_CHILDREN:
                 raise OutOfBudgetError
         children = pieces[0] if len(pieces) == 1 else _distinct(np.concatenate(pieces))
         children = children[self._can_finish(children)]

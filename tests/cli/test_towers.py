@@ -1,0 +1,130 @@
+import csv
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+
+def test_solve_prints_the_city_and_its_claim(cli):
+    ran = cli("towers", "solve", "3x3", "--fewest-moves", "--steps")
+    assert ran.status == 0
+    assert "Value 27, proven optimal\n10 moves, proven fewest" in ran.out
+    assert "\n10. row " in ran.out
+
+
+def test_the_answer_has_the_promised_keys(cli):
+    document = cli("towers", "solve", "1x3", "--json", "--fewest-moves").document
+    assert document.pop("seconds") >= 0
+    assert document.pop("method")
+    assert set(document.pop("solution")) == {"layout", "moves"}
+    problem = {"mask": ["###"], "diagonal": False, "wrap": "none", "tiers": 3, "weights": [1, 2, 3], "demolition": True}
+    claims = {"status": "optimal", "value": 6, "bound": 6, "moves_bound": 2}
+    assert document == {"format": 1, "family": "towers", "problem": problem, **claims}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "value"),
+    [
+        (["3x3", "--tiers", 3], 23),
+        (["3x3", "--weights", "game"], 30443),
+        (["3x3", "--weights", "1,2,4,8,16"], 45),
+        (["2x3", "--diagonal", "--tiers", 5], 20),
+        (["1x6", "--wrap", "x"], 14),
+        (["3x3", "--no-demolition"], 20),
+        ([".#./###/.#."], 10),
+        (["--graph", "K4,4"], 30),
+    ],
+)
+def test_each_variant(cli, arguments, value):
+    assert cli("towers", "solve", *arguments, "--json").document["value"] == value
+
+
+def test_an_answer_is_an_input(cli):
+    cli("towers", "solve", "3x3", "-o", "city.json")
+    assert cli("towers", "solve", "city.json", "--tiers", 2, "--json").document["value"] == 17
+    assert cli("towers", "build", "city.json", "--json").document["buildable"]
+
+
+def test_a_size_wins_over_a_file_of_that_name(cli):
+    Path("1x2").write_text("###")
+    assert cli("towers", "solve", "1x2", "--json").document["value"] == 3
+
+
+def test_every_format_is_written(cli):
+    names = [f"city.{extension}" for extension in ("json", "txt", "csv", "svg", "png", "gif", "pdf")]
+    assert cli("towers", "solve", "##./###", *(f"-o{name}" for name in names)).status == 0
+    assert sorted(path.name for path in Path().iterdir()) == sorted(names)
+    assert Image.open("city.png").width > 200
+    assert "1. row " in Path("city.txt").read_text()
+    assert cli("towers", "build", "city.csv", "--json").document["problem"]["mask"] == ["##.", "###"]
+
+
+def test_a_search_that_the_clock_ends_says_how_to_go_further(cli):
+    ran = cli("towers", "solve", "6x6", "--diagonal", "--time-limit", 0.2, "--json")
+    assert (ran.status, ran.document["status"]) == (0, "feasible")
+    assert "--time-limit 10" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["solve", "3x3", "--weights", "3,2,1"], "must not decrease"),
+        (["solve", "100000x100000"], "the limit is"),
+        (["solve", "missing.txt"], "cannot read missing.txt"),
+        (["solve", "##/#"], "row 1"),
+        (["solve"], "either INPUT or --batch"),
+        (["solve", "3x3", "--graph", "K3"], "only one of"),
+        (["solve", "--graph", "K3", "--diagonal"], "apply to grids"),
+        (["solve", "3x3", "--method", "magic"], "--method"),
+        (["solve", "3x3", "--time-limit", "soon"], "seconds or none"),
+        (["solve", "3x3", "-o", "city.bmp"], "cannot tell the format"),
+        (["solve", "3x3", "-o", "nowhere/city.png"], "folder does not exist"),
+        (["solve", "9x9", "--method", "exhaustive"], "of memory"),
+        (["build", "-1 2"], "Put -- before"),
+        (["build", "1 2", "--graph", "K3"], "each of the 3 plots"),
+        (["table", "big"], "not a size"),
+        (["table", "2x2", "--b-file", "row:3"], "from 1 to 2"),
+        (["table", "2x2", "-o", "city.png"], "city-{n}.png"),
+    ],
+)
+def test_bad_input_gets_one_line(cli, arguments, words):
+    assert cli("towers", *arguments).refused(words)
+
+
+def test_build_says_how_or_why_not(cli):
+    built = cli("towers", "build", "2 3 1")
+    assert (built.status, built.out.splitlines()[-1]) == (0, "2. row 0, column 1: tier 1 -> 3")
+    refused = cli("towers", "build", "1 3 3 1", "--json")
+    assert (refused.status, refused.document["buildable"], refused.document["kind"]) == (1, False, "build")
+    assert "the 3 at row 0, column 1" in refused.document["reason"]
+
+
+def test_the_table_in_each_form(cli):
+    ran = cli("towers", "table", "3x3", "--fewest-moves", "-o", "all.jsonl", "-o", "all.csv")
+    assert "3:  6  15  27\n" in ran.out
+    assert "3:  2  5  10\n" in ran.out
+    assert cli("verify", "all.jsonl").out.count("Accepted") == 9
+    assert Path("all.csv").read_text() == cli("towers", "table", 3, "--fewest-moves", "--csv").out
+    rows = list(csv.DictReader(Path("all.csv").read_text().splitlines()))
+    assert [rows[7][key] for key in ("rows", "cols", "value", "moves")] == ["3", "2", "15", "5"]
+
+
+def test_a_table_wrapped_one_way_is_not_mirrored(cli):
+    values = [
+        document["value"] for document in cli("towers", "table", "4x4", "--wrap", "x", "--tiers", 3, "--json").documents
+    ]
+    assert (values[3], values[12]) == (9, 8)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "terms"),
+    [
+        (["3x3", "--b-file", "diagonal"], [1, 9, 27]),
+        (["2x4", "--b-file", "row:2"], [3, 9, 15, 22]),
+        (["3x3", "--b-file", "antidiagonals"], [1, 3, 3, 6, 9, 6]),
+        (["3x3", "--b-file", "diagonal", "--fewest-moves"], [0, 3, 10]),
+        (["3x3", "--b-file", "diagonal", "--time-limit", 0], [1]),
+    ],
+)
+def test_b_files_hold_only_proven_terms(cli, arguments, terms):
+    assert cli("towers", "table", *arguments).out == "".join(f"{n} {term}\n" for n, term in enumerate(terms, start=1))

@@ -1,0 +1,194 @@
+"""Masks and grids of numbers, however they were saved."""
+
+import io
+import logging
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from gridwright import InputError, LimitError
+from gridwright.core.documents import decode_all
+from gridwright.core.masks import as_mask, mask_strings, read_mask
+from gridwright.core.numbers import read_numbers
+from gridwright.core.text import Source, parse_size
+
+MASK = ["##.", ".##", "#.#"]
+
+
+def file(text, encoding="utf-8"):
+    return Source("m.txt", text.encode(encoding))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "##.\n.##\n#.#",
+        "##./.##/#.#",
+        "\n\n  ##.  \r\n\r\n  .##\r\n  #.#\r\n\r\n",
+        "##.\r.##\r#.#\r",
+        "# # .\n. # #\n# . #\n",
+        "#,#,.\n.,#,#\n#,.,#\n",
+        "# the harbour\n##.\n// east\n.##  # a note\n#.#\n",
+        "#harbour\n##.\n.##\n#.#\n",
+        "Level 1\n##.\n.##\n#.#\n",
+        "1 1 0\n0 1 1\n1 0 1\n",
+        "110\n011\n101\n",
+        "1;1;0;\n0;1;1;\n;;;\n1;0;1;\n;;;\n",
+        "sep=;\nMy city;;\n1;1;0\n0;1;1\n1;0;1\n",
+        '"1","1","0"\n"0","1","1"\n"1","0","1"\n',
+        "1\t1\t0\n0\t1\t1\n1\t0\t1\n",
+        ",,,\n,1,1,0\n,0,1,1\n,1,0,1\n",
+        "1.0, 1.0, 0.0\n0.0, 1.0, 1.0\n1.0, 0.0, 1.0\n",
+        "1.000000e+00 1.000000e+00 0.000000e+00\n0E+00 1E+00 1E+00\n1 0 1\n",
+        "```\n##.\n.##\n#.#\n```\n",
+        "TRUE,TRUE,FALSE\nFALSE,TRUE,TRUE\nTRUE,FALSE,TRUE\n",
+        "1,1,\n,1,1\n1,,1\n",
+        "x\tx\t\n\tx\tx\nx\t\tx\n",
+        "[[1, 1, 0], [0, 1, 1], [1, 0, 1]]",
+        "array([[1, 1, 0],\n       [0, 1, 1],\n       [1, 0, 1]])",
+        "xx\n xx\nx x\n",
+        "XX \n XX\nX X",
+        "xx.\n.xx\nx.x\n",
+        "1\u00a01\u00a00\n0 1 1\n1 0 1\x1a",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_every_spelling_of_a_mask_reads_alike(text, encoding):
+    assert mask_strings(read_mask(file(text, encoding))) == MASK
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("#\n#", ["#", "#"]),
+        ("# # #\n# . #", ["###", "#.#"]),
+        ("...\n.#.", ["...", ".#."]),
+        ("x,x\n,\nx,", ["##", "..", "#."]),
+        ("x x\n   \nx", ["#.#", "...", "#.."]),
+        ("2 x 3\n", ["###", "###"]),
+    ],
+)
+def test_rows_that_could_pass_for_comments_or_blanks_are_data(text, rows):
+    assert mask_strings(read_mask(file(text))) == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("###\n\n##\n###", "m.txt, line 3, row 1: this row is 2 wide, but row 0 is 3 wide"),
+        ("1 1\n1 2", "m.txt, line 2, row 1: '2' does not belong"),
+        ("#o#\n###", "line 1, row 0: 'o' does not belong"),
+        ("###\n#oo#", "line 2, row 1: 'o' does not belong"),
+        ("# # #\n# o #\n# # #", "line 2, row 1: 'o' does not belong"),
+        ("# # #\n# # o\n# # #", "line 2, row 1: 'o' does not belong"),
+        ("# #\n# 1\n# #", "line 2, row 1: '1' does not belong"),
+        ("NaN,1,0\n1,1,1", "line 1, row 0: 'nan' does not belong"),
+        ("###\n### top\n###", "line 2, row 1: 'top' does not belong"),
+        ("##.\n110", "line 2, row 1: '1' does not belong"),
+        ("## ##\n## ##", "both run together and separated"),
+        ("# #\n###", "row 1"),
+        ("###\n#  \n###", "row 1: this row is 1 wide"),
+        ("1,0,1\n1,,1", "row 1: column 1 is empty"),
+        ("xx\n\nxx", "line 2, row 1: an empty line"),
+        ("...\n...", "the mask has no cells"),
+        ("\n \n", "there is no grid"),
+        ("PK\x03\x04\0\0\0 a zipped spreadsheet", "save the sheet as CSV"),
+    ],
+)
+def test_a_bad_mask_is_told_where_and_why(text, message):
+    with pytest.raises(InputError, match=message):
+        read_mask(file(text))
+
+
+def test_a_skipped_title_is_noted(caplog):
+    with caplog.at_level(logging.INFO, "gridwright"):
+        read_mask(file("Old \x1b[31mtown\n##"))
+    assert caplog.messages == ["m.txt: skipped line 1 as a title: 'Old \\x1b[31mtown'"]
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "P", "RGB", "I;16", "RGBA"])
+def test_a_png_mask_is_its_dark_or_opaque_pixels(mode):
+    cells = as_mask(MASK)
+    if mode == "RGBA":
+        image = Image.fromarray(np.dstack([np.full((3, 3, 3), 255), 255 * cells]).astype(np.uint8))
+    elif mode == "I;16":
+        image = Image.fromarray(np.where(cells, 3000, 60000).astype(np.uint16))
+    else:
+        image = Image.fromarray(np.where(cells, 0, 255).astype(np.uint8)).convert(mode)
+    image.save(content := io.BytesIO(), "PNG")
+    assert mask_strings(read_mask(Source("m.png", content.getvalue()))) == MASK
+    with pytest.raises(InputError, match="damaged"):
+        read_mask(Source("m.png", content.getvalue()[:45]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 -2/30 4",
+        "Heights\n1,-2\n30,4\n",
+        "# top\n+1;\u22122;\n\n30,0;4 # end\n",
+        "[[1, -2], [30, 4]]",
+        "1\t-2\r\n30\t4.0",
+        "| 1 | -2 |\n| 30 | 4 |",
+    ],
+)
+def test_every_spelling_of_numbers_reads_alike(text):
+    assert read_numbers(file(text)) == [[1, -2], [30, 4]]
+
+
+def test_blanks_and_packed_digits_are_read_on_request():
+    assert read_numbers(file("1.3\n45."), blanks=".", digits=True) == [[1, None, 3], [4, 5, None]]
+    assert read_numbers(file("1,,3\n,,\n4,5,"), blanks=".") == [[1, None, 3], [None] * 3, [4, 5, None]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("1 2\n3 4.5", "line 2, row 1: column 1 holds '4.5'"), ("1,,2\n3,4,5", "column 1 is empty"), ("1 2/3", "row 1")],
+)
+def test_bad_numbers_are_told_where_and_why(text, message):
+    with pytest.raises(InputError, match=message):
+        read_numbers(file(text))
+
+
+def test_sizes():
+    assert {parse_size(text) for text in ("5x6", "5 X 6", " 5×6 ")} == {(5, 6)}
+    with pytest.raises(InputError, match="at least one row"):
+        parse_size("0x5")
+    with pytest.raises(LimitError, match="the limit is 4,000,000"):
+        parse_size("100000x100000")
+
+
+def test_a_word_with_an_extension_is_always_a_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=r"cannot read city\.txt"):
+        Source.from_argument("city.txt")
+    assert all(Source.from_argument(word).inline for word in ("##./.##", "x.x/xx.x", "1 0/0 1", "#" * 5000))
+
+
+@pytest.mark.parametrize("text", ['{"a": 1}\n\n{"a": 2}\n', '{\n "a": 1\n}{"a": 2}', '[{"a": 1}, {"a": 2}]'])
+def test_json_documents_may_be_laid_out_in_any_way(text):
+    assert list(decode_all(file(text, "utf-16"))) == [{"a": 1}, {"a": 2}]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [('{"a": 1}\n{"a": }', "line 2: bad JSON"), ('{"a": 1, "a": 2}', "given twice"), ("[" * 100_000, "too deeply")],
+    ids=["syntax", "repeat", "depth"],
+)
+def test_bad_json_is_told_why(text, message):
+    with pytest.raises(InputError, match=message):
+        list(decode_all(file(text)))
+
+
+@given(st.text("#.01x ,;|\t\n/[]\"'aT-", max_size=30))
+def test_mangled_text_gives_a_rectangle_or_an_input_error(text):
+    for read in (read_mask, read_numbers):
+        try:
+            widths = {len(row) for row in read(file(text))}
+        except InputError:
+            continue
+        assert len(widths) == 1
+        assert 0 not in widths
