@@ -72,6 +72,7 @@ def test_a_search_that_the_clock_ends_says_how_to_go_further(cli):
         (["solve", "100000x100000"], "the limit is"),
         (["solve", "missing.txt"], "cannot read missing.txt"),
         (["solve", "##/#"], "row 1"),
+        (["solve", "petersen"], "graphs need --graph"),
         (["solve"], "either INPUT or --batch"),
         (["solve", "3x3", "--graph", "K3"], "only one of"),
         (["solve", "--graph", "K3", "--diagonal"], "apply to grids"),

@@ -63,6 +63,7 @@ def test_every_spelling_of_a_mask_reads_alike(text, encoding):
 @pytest.mark.parametrize(
     ("text", "rows"),
     [
+        ("##\n// #.", ["##", "#."]),
         ("#\n#", ["#", "#"]),
         ("# # #\n# . #", ["###", "#.#"]),
         ("...\n.#.", ["...", ".#."]),

@@ -67,7 +67,7 @@ class Budget:
         executor: Executor | None = None,
         progress: Callable[[Progress], None] | None = None,
     ) -> None:
-        if time_limit is not None and not (isinstance(time_limit, int | float) and time_limit >= 0):
+        if time_limit is not None and not (isinstance(time_limit, numbers.Real) and float(time_limit) >= 0):
             raise InputError(f"the time limit must be a number of seconds, not {quoted(time_limit)}")
         if isinstance(memory_limit, str):
             memory_limit = parse_bytes(memory_limit)

@@ -7,7 +7,6 @@ import io
 import re
 import warnings
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 
@@ -30,7 +29,7 @@ def read_mask(source: Source) -> BoolGrid:
     if source.is_png:
         mask = _read_png(source)
     else:
-        lines = data_lines(source, partial(_COMMENT.sub, ""), lambda line: bool(_WORD.search(line)))
+        lines = data_lines(source, _without_comment, lambda line: bool(_WORD.search(line)))
         if len(lines) == 1 and (size := parse_size(lines[0].text)):
             return np.ones(size, np.bool_)
         if all(set(line.text) <= set("xX ") for line in lines):
@@ -42,6 +41,10 @@ def read_mask(source: Source) -> BoolGrid:
     if not mask.any():
         raise source.error("the mask has no cells")
     return mask
+
+
+def _without_comment(line: str) -> str:
+    return _COMMENT.sub("", line) if line.strip("#./ \t,;|") else line
 
 
 def _spaced_rows(source: Source, lines: list[Line]) -> list[Line]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from gridwright.core.arrays import Int32s
 from gridwright.core.documents import Document, decode_one, problem_in, typed
-from gridwright.core.errors import InputError
+from gridwright.core.errors import InputError, quoted
 from gridwright.core.files import PathLike
 from gridwright.core.masks import as_mask, mask_strings, read_mask
 from gridwright.core.numbers import parse_numbers, read_numbers
@@ -75,6 +76,13 @@ def city_from_document(problem: Document, overrides: Document | None = None) -> 
 
 def city_from_source(source: Source, overrides: Document | None = None) -> City:
     """The city in a size, a mask, a `problem` object or an answer."""
+    if (
+        source.inline
+        and re.fullmatch(r"[\w-]+", source.text)
+        and source.text.strip("01xX")
+        and not parse_size(source.text)
+    ):
+        raise source.error(f"{quoted(source.text)} is not a size such as 5x5, a file or a mask; graphs need --graph")
     if not source.is_json:
         return city_from_document({"mask": read_mask(source)}, overrides)
     document = decode_one(source)

@@ -29,6 +29,7 @@ _LISTING_FACTOR = 60
 _QUICK_SECONDS = 1.0  # A method that should end this soon needs no answer to fall back on.
 _LONGEST_SECONDS = 1e6
 _AMOUNTS_IN_A_MINUTE = 12_000  # Of the tally. Its time grows as their square, and this takes a few seconds.
+_ANNEALED_MEMO = 2**16
 _CPSAT_SECONDS = 2.0
 _WARM_UP_SWEEPS = 20_000
 _CPSAT_EDGES, _MOST_CPSAT_EDGES = 120, 5_000
@@ -82,6 +83,12 @@ class _Strategy:
             steps = min(seconds, limit, 100) / 100 / _SECONDS_PER_ANNEALING_STEP
             run_annealing(self._record, self._seed, most_steps=min(steps, _WARM_UP_SWEEPS * self._record.city.plots))
 
+    def _anneal_meanwhile(self, memo_entries: int) -> None:
+        """The frontier's search cannot be estimated, so as it grows, a share of the work goes to annealing."""
+        if memo_entries >= _ANNEALED_MEMO:
+            run_annealing(self._record, self._seed + memo_entries, most_steps=memo_entries / 3)
+            self._record.budget.report("searching")
+
     def _price(self) -> None:
         """Tighten the bound by the slower linear programs, once."""
         record, city = self._record, self._record.city
@@ -130,7 +137,7 @@ class _Strategy:
             exhaustive.search(record, fewest_moves=self._fewest_moves)
         elif method == "frontier":
             assert self._route is not None
-            self._proof = proof.prove(record, self._route, self._tally.cost_of_a_one)
+            self._proof = proof.prove(record, self._route, self._tally.cost_of_a_one, self._anneal_meanwhile)
         else:
             with record.budget.preparing():
                 from gridwright.towers import cpsat

@@ -12,6 +12,8 @@ from gridwright.core.tasks import run_stoppable
 PRICE_SCALE = 2**24
 """Prices are integers in units of one gain divided by this."""
 
+_HIGHEST_PRICE = 2**59  # So that a few can be added in a 64-bit word.
+
 # These programs are highly degenerate, and the primal simplex stalls on them.
 _PARAMETERS = "use_dual_simplex: true perturb_costs_in_dual_simplex: true"
 
@@ -51,7 +53,7 @@ class Program:
         if status == solver.OPTIMAL:
             for key, row in rows.items():
                 price = round(row.dual_value() * unit * PRICE_SCALE)
-                prices[key] = price if key in self.exact else max(0, price)
+                prices[key] = min(max(price, -_HIGHEST_PRICE if key in self.exact else 0), _HIGHEST_PRICE)
         return prices
 
     def bound(self, prices: defaultdict[Hashable, int]) -> int:

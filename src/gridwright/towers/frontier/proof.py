@@ -1,5 +1,7 @@
 """From the relaxation to real plans: lower the target until some layout that reaches it can be built."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from gridwright.core.arrays import Int32s, Int64s
@@ -22,7 +24,7 @@ def memory_for(route: Route) -> int:
     return int(memory_needed(route) / _TABLE_SHARE)
 
 
-def prove(record: Record, route: Route, cost_of_a_one: float) -> "Proof | None":
+def prove(record: Record, route: Route, cost_of_a_one: float, on_growth: Callable[[int], None]) -> "Proof | None":
     """Raise the record's score and lower its bound until they meet, or the budget ends."""
     budget = record.budget
     sweep = sweep_along(route, record)
@@ -30,7 +32,9 @@ def prove(record: Record, route: Route, cost_of_a_one: float) -> "Proof | None":
     outlook = sweep and build_outlook(route, sweep, record, cost_of_a_one, memory)
     if not sweep or not outlook:
         return None
-    proof = Proof(record, route, Search(sweep, outlook, record.gains, budget, int(budget.memory * _MEMO_SHARE)))
+    proof = Proof(
+        record, route, Search(sweep, outlook, record.gains, budget, int(budget.memory * _MEMO_SHARE), on_growth)
+    )
     try:
         proof.close_gap()
     except OutOfBudgetError:

@@ -8,6 +8,8 @@ The *memo* holds, for a step, state and reach, the least need that is known to f
 forgetting an entry costs time and never truth.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from gridwright.core.arrays import Bools, Int64Grid, Int64s, UInt8s
@@ -39,9 +41,21 @@ class OutOfBudgetError(Exception):
 
 
 class Search:
-    """A search that keeps its memo from one question to the next."""
+    """A search that keeps its memo from one question to the next.
 
-    def __init__(self, sweep: Sweep, outlook: Outlook, gains: Int64s, budget: Budget, memory: int) -> None:
+    `on_growth` is told the memo's size whenever it fills, which measures the work done without a clock.
+    """
+
+    def __init__(
+        self,
+        sweep: Sweep,
+        outlook: Outlook,
+        gains: Int64s,
+        budget: Budget,
+        memory: int,
+        on_growth: Callable[[int], None],
+    ) -> None:
+        self._on_growth = on_growth
         self._sweep, self._outlook, self._gains, self._budget = sweep, outlook, gains, budget
         self._most_entries = max(_FIRST_MEMO, memory // _ENTRY_BYTES * 4 // 5)
         self._memo = np.zeros((_FIRST_MEMO, 3), np.int64)
@@ -89,6 +103,7 @@ class Search:
 
     def _grow(self) -> None:
         entries = len(self._memo)
+        self._on_growth(entries)
         factor = next((factor for factor in (4, 2) if factor * entries <= self._most_entries), 1)
         self._room[0] = (factor - 1) * entries // 2 if factor > 1 else 2**62
         if factor > 1:
