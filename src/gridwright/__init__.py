@@ -8,7 +8,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gridwright import towers
+    from gridwright import fractal, towers
     from gridwright.core.budget import Progress
     from gridwright.core.errors import GridwrightError, IllegalSolutionError, InputError, Interrupted, LimitError
     from gridwright.core.results import Answer, Status
@@ -24,6 +24,7 @@ __all__ = [
     "LimitError",
     "Progress",
     "Status",
+    "fractal",
     "load",
     "towers",
     "verify",
