@@ -1,7 +1,12 @@
 """Colour arithmetic."""
 
+import re
 from collections.abc import Sequence
 
+import numpy as np
+
+from gridwright.core.arrays import FloatGrid, UInt8Grid
+from gridwright.core.errors import InputError, quoted
 from gridwright.draw.scene import INK, PAPER
 
 
@@ -27,3 +32,36 @@ def ink_on(fill: str) -> str:
     """The text colour that reads best on `fill`."""
     red, green, blue = ((channel / 255) ** 2.2 for channel in channels(fill))
     return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.22 else PAPER
+
+
+def parse_colour(text: str) -> str:
+    """A user's colour as `#rrggbb`, from three or six hex digits or any opaque colour of CSS.
+
+    >>> parse_colour("F80"), parse_colour("teal")
+    ('#ff8800', '#008080')
+    """
+    word = str(text).strip().lower()
+    if digits := re.fullmatch(r"#?((?:[0-9a-f]{3}){1,2})", word):
+        return "#" + "".join(digit * (6 // len(digits[1])) for digit in digits[1])
+    from PIL import ImageColor
+
+    try:
+        red, green, blue = ImageColor.getrgb(word)  # type: ignore[misc]
+        return f"#{bytes((red, green, blue)).hex()}"
+    except ValueError:
+        raise InputError(f"{quoted(text)} is not an opaque colour: write a name such as navy, or #rrggbb") from None
+
+
+def to_light(colours: UInt8Grid) -> FloatGrid:
+    """Rows of sRGB and alpha as linear light times alpha, which is the form in which colours can be averaged."""
+    coded, alpha = colours[:, :3] / 255, colours[:, 3:] / 255
+    light = np.where(coded <= 0.04045, coded / 12.92, ((coded + 0.055) / 1.055) ** 2.4)
+    return np.hstack([light * alpha, alpha])
+
+
+def from_light(light: FloatGrid) -> UInt8Grid:
+    """The inverse of `to_light`; a clear colour comes back as clear black."""
+    alpha = light[:, 3:]
+    plain = light[:, :3] / np.where(alpha > 0, alpha, 1)
+    coded = np.where(plain <= 0.0031308, plain * 12.92, 1.055 * plain ** (1 / 2.4) - 0.055)
+    return np.asarray(np.rint(255 * np.hstack([coded, alpha])), np.uint8)

@@ -1,17 +1,42 @@
-"""Palette PNGs written strip by strip, so that an image never has to fit in memory."""
+"""PNGs written strip by strip, so that an image never has to fit in memory."""
 
 import struct
 import zlib
-from collections.abc import Iterable, Sequence
-from typing import BinaryIO
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridwright.core.arrays import UInt8Grid
 from gridwright.draw.colours import channels
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_PALETTE_IMAGE = 3
+_PALETTE_IMAGE, _RGBA_IMAGE = 3, 6
+_ZLIB_HEADER = b"\x78\x01"
+_LAST_BLOCK = b"\x03\x00"  # An empty deflate block, marked as final.
+_ADLER_MODULUS = 65521
+_LEVEL = 3
+_KEPT_BYTES = 2**25
+_KEPT_STRIPS = 2048
+_MOST_THREADS = 16  # Each holds a few copies of a strip, and more would only wait for the file.
+
+
+class Strip(NamedTuple):
+    """Rows of an image, which `pixels` makes as indexes of colours. Strips with equal keys must be equal."""
+
+    key: Hashable
+    pixels: Callable[[], NDArray[Any]]
+
+
+class _Deflated(NamedTuple):
+    """Scanlines compressed on their own and ending on a whole byte, so that such pieces can be joined."""
+
+    data: bytes
+    checksum: int
+    length: int
 
 
 def write_strips(file: BinaryIO, width: int, height: int, palette: Sequence[str], strips: Iterable[UInt8Grid]) -> None:
@@ -27,14 +52,102 @@ def write_strips(file: BinaryIO, width: int, height: int, palette: Sequence[str]
     _write_chunk(file, b"IEND", b"")
 
 
+def write_strips_in_parallel(
+    file: BinaryIO,
+    width: int,
+    height: int,
+    colours: UInt8Grid,
+    strips: Iterable[Strip],
+    text: Mapping[str, str],
+    workers: int,
+) -> None:
+    """Write an image whose strips are made and compressed on threads; one that repeats is compressed once.
+
+    `colours` has rows of red, green, blue and alpha. `text` maps keywords to ASCII that is stored in the file.
+    The bytes written do not depend on `workers`.
+    """
+    depth = next((bits for bits in (1, 2, 4, 8) if len(colours) <= 2**bits), None)
+    file.write(_SIGNATURE)
+    kind = _PALETTE_IMAGE if depth else _RGBA_IMAGE
+    _write_chunk(file, b"IHDR", struct.pack(">IIBB3x", width, height, depth or 8, kind))
+    if depth:
+        _write_chunk(file, b"PLTE", colours[:, :3].tobytes())
+        if alphas := colours[:, 3].tobytes().rstrip(b"\xff"):
+            _write_chunk(file, b"tRNS", alphas)
+    for keyword, content in text.items():
+        _write_chunk(file, b"tEXt", f"{keyword}\0{content}".encode("ascii"))
+
+    def deflate(strip: Strip) -> _Deflated:
+        pixels = strip.pixels()
+        lines = _scanlines(pixels if depth else colours[pixels].reshape(len(pixels), -1), depth or 8)
+        compressor = zlib.compressobj(_LEVEL, wbits=-zlib.MAX_WBITS)
+        data = compressor.compress(lines.data) + compressor.flush(zlib.Z_SYNC_FLUSH)
+        return _Deflated(data, zlib.adler32(lines.data), lines.size)
+
+    _write_chunk(file, b"IDAT", _ZLIB_HEADER)
+    checksum = zlib.adler32(b"")
+    for piece in _each_once(deflate, strips, min(workers, _MOST_THREADS)):
+        _write_chunk(file, b"IDAT", piece.data)
+        checksum = _joined_checksum(checksum, piece)
+    _write_chunk(file, b"IDAT", _LAST_BLOCK + struct.pack(">I", checksum))
+    _write_chunk(file, b"IEND", b"")
+
+
+def _each_once(deflate: Callable[[Strip], _Deflated], strips: Iterable[Strip], workers: int) -> Iterator[_Deflated]:
+    """Each strip deflated, in order. Only a few are under way, and only so many are kept for their repeats."""
+    kept: dict[Hashable, Future[_Deflated]] = {}
+    waiting: deque[tuple[Future[_Deflated], bool]] = deque()  # With whether it is the first of its key.
+    under_way = made_bytes = 0
+    with ThreadPoolExecutor(workers, "gridwright-strip") as threads:
+        for strip in strips:
+            is_new = strip.key not in kept
+            future = threads.submit(deflate, strip) if is_new else kept[strip.key]
+            if made_bytes < _KEPT_BYTES and len(kept) < _KEPT_STRIPS:
+                kept[strip.key] = future
+            waiting.append((future, is_new))
+            under_way += is_new
+            while under_way > 2 * workers or len(waiting) > _KEPT_STRIPS:
+                future, was_new = waiting.popleft()
+                yield future.result()
+                under_way -= was_new
+                made_bytes += was_new * len(future.result().data)
+        yield from (future.result() for future, _ in waiting)
+
+
+def _joined_checksum(before: int, piece: _Deflated) -> int:
+    """The Adler-32 of some bytes and then a piece's.
+
+    Its low half is 1 plus the sum of the bytes, and its high half is the sum of the low half after each byte.
+    """
+    (high, low), (piece_high, piece_low) = divmod(before, 2**16), divmod(piece.checksum, 2**16)
+    high += piece_high + piece.length * (low - 1)
+    return high % _ADLER_MODULUS << 16 | (low + piece_low - 1) % _ADLER_MODULUS
+
+
+def read_text(png: bytes, keyword: str) -> bytes | None:
+    """The text that a PNG stores under `keyword`, if it is there and undamaged. No pixel is decoded."""
+    position, label = len(_SIGNATURE), f"tEXt{keyword}\0".encode()
+    while position < len(png):
+        end = position + 8 + int.from_bytes(png[position : position + 4])
+        if png.startswith(label, position + 4):
+            chunk = png[position + 4 : end]
+            return chunk[len(label) :] if zlib.crc32(chunk).to_bytes(4) == png[end : end + 4] else None
+        if not png[position + 4 : position + 8].isalpha():
+            break
+        position = end + 4
+    return None
+
+
 def _scanlines(strip: UInt8Grid, depth: int) -> UInt8Grid:
     """Each row as a zero byte (no filter) and then its pixels, the first in the highest bits."""
-    per_byte = 8 // depth
-    lines = np.zeros((len(strip), 1 - strip.shape[1] // -per_byte), np.uint8)
-    for place in range(per_byte):
-        pixels = strip[:, place::per_byte]
-        lines[:, 1 : 1 + pixels.shape[1]] |= pixels << (8 - depth * (place + 1))
-    return lines
+    if depth == 1:
+        strip = np.packbits(strip, axis=1)
+    elif depth < 8:
+        strip = np.pad(strip, ((0, 0), (0, -strip.shape[1] % (8 // depth))))
+        for bits in (2, 4)[depth // 4 :]:  # Join each byte with its neighbour, until the bytes are full.
+            pairs = np.ascontiguousarray(strip).view("<u2")
+            strip = (pairs << bits | pairs >> 8).astype(np.uint8)
+    return np.ascontiguousarray(np.pad(strip, ((0, 0), (1, 0))))
 
 
 def _write_chunk(file: BinaryIO, kind: bytes, data: bytes) -> None:

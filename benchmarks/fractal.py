@@ -1,0 +1,112 @@
+"""Kronecker powers, beside a plain fill of memory and beside `np.kron` with Pillow."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import Figure, case, command, python_process, timed
+from gridwright import fractal
+
+IMAGES = (("carpet", 9, None), ("mosaic", 6, 7))
+
+# The quickest plain way: bytes, and the small matrix as the left operand.
+KRON = """
+import numpy as np
+
+def kron(matrix, depth, mod):
+    base, image = np.array(matrix, np.uint8), np.ones((1, 1), np.uint8)
+    for _ in range(depth):
+        image = np.kron(base, image)
+        if mod:
+            image %= mod
+    return image
+"""
+PILLOW = """
+from PIL import Image
+
+image = Image.fromarray(kron({power.matrix}, {power.depth}, {power.mod}))
+image.putpalette([30 * shade for shade in range({power.mod} or 2) for _ in "rgb"])
+image.save({path!r})
+"""
+
+
+def _name(preset, depth, mod):
+    return f"{preset} depth {depth:,}" + (f" mod {mod}" if mod else "")
+
+
+def _render(preset, depth, mod, path):
+    return command("fractal", "render", preset, "--depth", depth, "--mod", mod or "none", "-o", path)
+
+
+def _cost(process, path):
+    return f"{process.seconds:.2f} s, {process.peak_bytes / 1e6:.0f} MB, file {path.stat().st_size / 1e6:.1f} MB"
+
+
+def _quickest(processes):
+    return min(processes, key=lambda process: process.seconds)
+
+
+def _in_memory(preset, depth, mod):
+    shape = fractal.read(preset, depth=depth).shape
+    ours, fills = [], []
+    for _ in range(7):  # In turn, so that both meet the same state of the machine.
+        ours.append(timed(lambda: fractal.read(preset, depth=depth, mod=mod)[:, :].size)[1])
+        fills.append(timed(lambda: np.full(shape, 1, np.uint8).size)[1])
+    ratio = min(ours) / min(fills)
+    measured, peer = f"{1000 * min(ours):.0f} ms, {ratio:.2f} times the fill", f"`np.full`: {1000 * min(fills):.0f} ms"
+    return Figure(f"{_name(preset, depth, mod)}, in memory", measured, "within 1.3 times", ratio <= 1.3, peer)
+
+
+@case()
+def memory(options):
+    for image in IMAGES:
+        yield _in_memory(*image)
+
+
+@case()
+def png(options):
+    with tempfile.TemporaryDirectory() as folder:
+        path, peer_path = Path(folder, "ours.png"), Path(folder, "peer.png")
+        for preset, depth, mod in IMAGES:
+            script = KRON + PILLOW.format(power=fractal.read(preset, depth=depth, mod=mod), path=str(peer_path))
+            ours = _quickest(_render(preset, depth, mod, path) for _ in range(3))
+            peer = _quickest(python_process("-c", script) for _ in range(3))
+            ratio = peer.seconds / ours.seconds
+            yield Figure(
+                f"{_name(preset, depth, mod)}, to PNG, whole process",
+                f"{_cost(ours, path)}: {ratio:.1f} times faster",
+                "4 times faster",
+                ratio >= 4,
+                f"`np.kron` and Pillow: {_cost(peer, peer_path)}",
+            )
+
+
+@case()
+def streaming(options):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "large.png")
+        ours = _render("carpet", 10, None, path)
+        yield Figure("carpet depth 10, to PNG", _cost(ours, path), "under 200 MB", ours.peak_bytes < 200e6)
+        ours = _render("1 2 3 4 5/6 1 2 3 5/4 4 1 6 2/3 5 2 1 1/2 6 5 3 4", 6, 251, path)
+        yield Figure("a 5x5 without symmetry, depth 6 mod 251, to PNG (no strip repeats)", _cost(ours, path))
+
+
+def _window(preset, mod):
+    side = fractal.read(preset, depth=1000).shape[0]
+    base = len(fractal.read(preset, depth=1).matrix)
+
+    def read_at(row, col):
+        return timed(lambda: fractal.read(preset, depth=1000, mod=mod)[row : row + 1024, col : col + 1024].size, 5)[1]
+
+    # A corner, an ordinary place, and a place that straddles blocks at every level.
+    seconds = max(read_at(0, 0), read_at(side // 7, side // 11), read_at(side // base - 500, side // base - 500))
+    work = f"a 1,024-square window of {_name(preset, 1000, mod)}, the slowest of three places"
+    return Figure(work, f"{1000 * seconds:.1f} ms", "50 ms", seconds <= 0.05)
+
+
+@case()
+def deep(options):
+    yield from (_window("carpet", None), _window("mosaic", 7), _window("mosaic", None))
+    _, seconds = timed(lambda: fractal.stats(fractal.read("mosaic", depth=100, mod=7)), 5)
+    yield Figure("the histogram of mosaic depth 100 mod 7", f"{1000 * seconds:.1f} ms", "10 ms", seconds <= 0.01)

@@ -1,0 +1,205 @@
+"""The power: its levels, its size, and the type that holds its values exactly."""
+
+import math
+import numbers
+import operator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import cycle, islice
+from typing import Any, NamedTuple, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from gridwright.core import limits
+from gridwright.core.arrays import frozen
+from gridwright.core.budget import whole_number
+from gridwright.core.errors import InputError
+from gridwright.fractal import windows
+from gridwright.fractal.integers import MOST_DIGITS, brief
+from gridwright.fractal.windows import Arithmetic, Values
+
+Matrix = tuple[tuple[int, ...], ...]
+MatrixLike = Sequence[Sequence[int]] | ArrayLike
+
+MOST_LEVELS = 10_000
+MOST_ENTRIES = 1_000_000
+
+_INTEGER_TYPES = (np.uint8, np.int8, np.uint16, np.int16, np.uint32, np.int32, np.int64, np.uint64)
+
+
+class Window(NamedTuple):
+    """A rectangle of cells, from its top left one."""
+
+    row: int
+    col: int
+    height: int
+    width: int
+
+    @property
+    def rows(self) -> range:
+        return range(self.row, self.row + self.height)
+
+    @property
+    def cols(self) -> range:
+        return range(self.col, self.col + self.width)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Power:
+    """The Kronecker product of `depth` matrices, computed only where it is indexed.
+
+    The levels are `matrix`, then each matrix of `then`, then `matrix` again, and so on. With a `mod`, every
+    value is reduced to 0 ... mod - 1. Two integers index a Python int; slices give a new array of `dtype`.
+
+    Raises
+    ------
+    InputError
+        If a matrix is not a rectangle of whole numbers, or the depth or modulus is out of range.
+
+    Examples
+    --------
+    >>> power = Power([[1, 2], [3, -1]], depth=50)
+    >>> power[-1, 0] == 3**50
+    True
+    >>> Power([[1, 2], [3, -1]], depth=2, mod=5)[:, ::2].tolist()
+    [[1, 2], [3, 1], [3, 4], [4, 2]]
+    """
+
+    matrix: Matrix
+    depth: int
+    mod: int | None
+    then: tuple[Matrix, ...]
+
+    def __init__(self, matrix: MatrixLike, depth: int, mod: int | None = None, then: Iterable[MatrixLike] = ()) -> None:
+        given = {
+            "matrix": _as_matrix(matrix),
+            "depth": whole_number(depth, "the depth", 0),
+            "mod": None if mod is None else whole_number(mod, "the modulus", 1),
+            "then": tuple(map(_as_matrix, then)),
+        }
+        for name, value in given.items():
+            object.__setattr__(self, name, value)
+        limits.require_within(self.depth, MOST_LEVELS, "levels")
+        limits.require_within(sum(len(each) * len(each[0]) for each in self._matrices), MOST_ENTRIES, "entries")
+        digits = self._digits if self.mod is None else math.log10(self.mod)
+        limits.require_within(math.ceil(digits), MOST_DIGITS, "digits in a value (a smaller --mod shortens them)")
+
+    @cached_property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
+        return windows.shape_of(self._levels)
+
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        """The narrowest NumPy type that is sure to hold every value; `object`, for Python ints, if none is."""
+        least = greatest = 1
+        ranges = [(min(map(min, each)), max(map(max, each))) for each in self._reduced]
+        for low, high in islice(cycle(ranges), self.depth):
+            products = (least * low, least * high, greatest * low, greatest * high)
+            least, greatest = min(products), max(products)
+            if self.mod is not None and greatest >= self.mod:
+                least, greatest = 0, self.mod - 1
+        fitting = (kind for kind in _INTEGER_TYPES if np.iinfo(kind).min <= least and greatest <= np.iinfo(kind).max)
+        return np.dtype(next(fitting, object))
+
+    @overload
+    def __getitem__(self, index: tuple[int, int]) -> int: ...
+    @overload
+    def __getitem__(self, index: int | slice | tuple[int | slice, slice] | tuple[slice, int]) -> Values: ...
+    def __getitem__(self, index: Any) -> int | Values:
+        given = index if isinstance(index, tuple) else (index,)
+        if len(given) > 2:
+            raise IndexError(f"a power has two axes, not {len(given)}")
+        axes = [slice(None) if axis is ... else axis for axis in (*given, ..., ...)[:2]]
+        rows, cols = map(_positions, axes, self.shape, ("row", "column"))
+        kept = tuple(slice(None) if isinstance(axis, slice) else 0 for axis in axes)
+        if kept == (0, 0):
+            return self._arithmetic.cell(self._levels, rows[0], cols[0])
+        return windows.window(self._arithmetic, self._levels, rows, cols, self.dtype)[kept]
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Values:
+        if copy is False:
+            raise ValueError("a power is not stored, so it cannot be viewed without a copy")
+        values = self[:, :]
+        # NumPy wraps integers that do not fit a narrower type, but refuses Python ints that do not.
+        return values if dtype is None or np.can_cast(values.dtype, dtype) else values.astype(object).astype(dtype)
+
+    def __str__(self) -> str:
+        sizes = " then ".join(f"{len(each)}x{len(each[0])}" for each in self._matrices)
+        return f"{sizes} matrix at depth {self.depth:,}" + ("" if self.mod is None else f" mod {brief(self.mod)}")
+
+    def __repr__(self) -> str:
+        return f"<Power: {self}>"
+
+    @property
+    def _matrices(self) -> tuple[Matrix, ...]:
+        return self.matrix, *self.then
+
+    @cached_property
+    def _reduced(self) -> tuple[Matrix, ...]:
+        if (mod := self.mod) is None:
+            return self._matrices
+        return tuple(tuple(tuple(entry % mod for entry in row) for row in each) for each in self._matrices)
+
+    @cached_property
+    def _digits(self) -> float:
+        """About how many digits the longest product of entries has, before it is reduced."""
+        lengths = [math.log10(max(1, *(abs(entry) for row in each for entry in row))) for each in self._reduced]
+        return sum(islice(cycle(lengths), self.depth))
+
+    @cached_property
+    def _arithmetic(self) -> Arithmetic:
+        return Arithmetic.for_products(self._digits, self.mod)
+
+    @cached_property
+    def _levels(self) -> list[Values]:
+        """Each level's reduced entries, coarsest first. Levels with the same matrix share one array."""
+        arrays: list[Values] = [frozen(np.array(each, self._arithmetic.dtype)) for each in self._reduced[: self.depth]]
+        return list(islice(cycle(arrays), self.depth))
+
+    def _window(self, window: Sequence[int] | None) -> Window:
+        """`window`, checked, with a negative corner counted from the far edge; the whole power for None."""
+        rows, cols = self.shape
+        if window is None:
+            return Window(0, 0, rows, cols)
+        if len(window) != len(Window._fields):
+            raise InputError(f"a window is four numbers, ROW,COL,HEIGHT,WIDTH, not {len(window)}")
+        row, col, height, width = (whole_number(number, "each number of a window") for number in window)
+        if height < 1 or width < 1:
+            raise InputError("a window's height and width must be at least 1")
+        for start, count, size, axis in ((row, height, rows, "row"), (col, width, cols, "column")):
+            if not -size <= start < size or start % size + count > size:
+                asked = f"{axis} {brief(start)} is" if count == 1 else f"{brief(count)} {axis}s from {brief(start)} go"
+                raise InputError(f"{asked} outside the {self}, whose {axis}s are 0 to {brief(size - 1)}")
+        return Window(row % rows, col % cols, height, width)
+
+
+def _positions(index: slice | SupportsIndex, size: int, axis: str) -> range:
+    if isinstance(index, slice):
+        return range(size)[index]
+    if not -size <= (position := operator.index(index)) < size:
+        raise IndexError(f"there is no {axis} {brief(position)}: the {axis}s are 0 to {brief(size - 1)}")
+    return range(position % size, position % size + 1)
+
+
+def _as_matrix(given: Any) -> Matrix:
+    try:
+        matrix = tuple(tuple(map(_as_entry, row)) for row in (given.tolist() if hasattr(given, "tolist") else given))
+    except TypeError:
+        raise InputError("a matrix is a list of rows, each a list of whole numbers") from None
+    if not matrix or not matrix[0]:
+        raise InputError("the matrix is empty")
+    for index, row in enumerate(matrix):
+        if len(row) != len(matrix[0]):
+            raise InputError(f"row {index} of the matrix is {len(row)} wide, but row 0 is {len(matrix[0])} wide")
+    return matrix
+
+
+def _as_entry(entry: object) -> int:
+    # From 2^53 on, a float may already have been rounded.
+    is_exact_float = isinstance(entry, float) and entry.is_integer() and abs(entry) < 2**53
+    if isinstance(entry, int | numbers.Integral | np.bool_) or is_exact_float:
+        return int(entry)  # type: ignore[call-overload, no-any-return]
+    return whole_number(entry, "each entry of a matrix")
