@@ -54,7 +54,10 @@ def _in_memory(preset, depth, mod):
         ours.append(timed(lambda: fractal.read(preset, depth=depth, mod=mod)[:, :].size)[1])
         fills.append(timed(lambda: np.full(shape, 1, np.uint8).size)[1])
     ratio = min(ours) / min(fills)
-    measured, peer = f"{1000 * min(ours):.0f} ms, {ratio:.2f} times the fill", f"`np.full`: {1000 * min(fills):.0f} ms"
+    measured, peer = (
+        f"{1000 * min(ours):.0f} ms, {ratio:.2f} times the fill",
+        f"`np.full`, one thread: {1000 * min(fills):.0f} ms",
+    )
     return Figure(f"{_name(preset, depth, mod)}, in memory", measured, "within 1.3 times", ratio <= 1.3, peer)
 
 
@@ -67,8 +70,8 @@ def memory(options):
 @case()
 def png(options):
     with tempfile.TemporaryDirectory() as folder:
-        path, peer_path = Path(folder, "ours.png"), Path(folder, "peer.png")
         for preset, depth, mod in IMAGES:
+            path, peer_path = Path(folder, f"{preset}.png"), Path(folder, f"{preset}-peer.png")
             script = KRON + PILLOW.format(power=fractal.read(preset, depth=depth, mod=mod), path=str(peer_path))
             ours = _quickest(_render(preset, depth, mod, path) for _ in range(3))
             peer = _quickest(python_process("-c", script) for _ in range(3))
@@ -88,6 +91,7 @@ def streaming(options):
         path = Path(folder, "large.png")
         ours = _render("carpet", 10, None, path)
         yield Figure("carpet depth 10, to PNG", _cost(ours, path), "under 200 MB", ours.peak_bytes < 200e6)
+        path = Path(folder, "irregular.png")
         ours = _render("1 2 3 4 5/6 1 2 3 5/4 4 1 6 2/3 5 2 1 1/2 6 5 3 4", 6, 251, path)
         yield Figure("a 5x5 without symmetry, depth 6 mod 251, to PNG (no strip repeats)", _cost(ours, path))
 

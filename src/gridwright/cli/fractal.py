@@ -83,7 +83,7 @@ def _drawing_options(power: fractal.Power, document: Document, given: Document, 
 @click.option("--width", type=int, metavar="PIXELS", help="Fit this width, drawing the depth that fits.")
 @click.option("--height", type=int, metavar="PIXELS", help="Fit this height.")
 @click.option("--scale", type=int, metavar="PIXELS", help="In their place: the pixels to a cell. Default: 1.")
-@click.option("--average/--no-average", default=None, help="Show levels that do not fit by their exact mean colour.")
+@click.option("--average/--no-average", default=None, help="Give each pixel the mean colour of all its cells.")
 @click.option(
     "--palette",
     "--colours",
@@ -142,7 +142,8 @@ def render(
 
 def _advise_on_width(picture: fractal.Picture, settings: Settings) -> None:
     cells, (scale, spare) = picture._canvas.cells.width, divmod(picture._canvas.width, picture._canvas.cells.width)
-    if spare and scale < 4 and any(name.lower().endswith((".png", ".gif")) for name in settings.outputs):
+    has_pixels = any(name.lower().endswith((".png", ".gif")) for name in settings.outputs)
+    if spare and scale < 4 and has_pixels and not picture._view.average:
         say(f"Cells are {scale} or {scale + 1} pixels wide. For even cells, use --width {scale * cells}.")
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridwright.core.arrays import FloatGrid, UInt8Grid
 from gridwright.core.errors import InputError, quoted
@@ -59,9 +60,9 @@ def to_light(colours: UInt8Grid) -> FloatGrid:
     return np.hstack([light * alpha, alpha])
 
 
-def from_light(light: FloatGrid) -> UInt8Grid:
-    """The inverse of `to_light`; a clear colour comes back as clear black."""
-    alpha = light[:, 3:]
-    plain = light[:, :3] / np.where(alpha > 0, alpha, 1)
+def from_light(light: NDArray[np.float64]) -> NDArray[np.uint8]:
+    """The inverse of `to_light`, along the last axis; a clear colour comes back as clear black."""
+    alpha = light[..., 3:].clip(0, 1)
+    plain = (light[..., :3] / np.where(255 * alpha > 0.5, alpha, np.inf)).clip(0, 1)
     coded = np.where(plain <= 0.0031308, plain * 12.92, 1.055 * plain ** (1 / 2.4) - 0.055)
-    return np.asarray(np.rint(255 * np.hstack([coded, alpha])), np.uint8)
+    return np.asarray(np.rint(255 * np.concatenate([coded, alpha], axis=-1)), np.uint8)

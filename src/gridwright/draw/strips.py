@@ -25,7 +25,7 @@ _MOST_THREADS = 16  # Each holds a few copies of a strip, and more would only wa
 
 
 class Strip(NamedTuple):
-    """Rows of an image, which `pixels` makes as indexes of colours. Strips with equal keys must be equal."""
+    """Rows of an image, which `pixels` makes. Strips with equal keys must be equal."""
 
     key: Hashable
     pixels: Callable[[], NDArray[Any]]
@@ -41,7 +41,7 @@ class _Deflated(NamedTuple):
 
 def write_strips(file: BinaryIO, width: int, height: int, palette: Sequence[str], strips: Iterable[UInt8Grid]) -> None:
     """Write the image whose rows of palette indexes `strips` gives, from the top."""
-    depth = next(bits for bits in (1, 2, 4, 8) if len(palette) <= 2**bits)
+    depth = _bit_depth(len(palette))
     file.write(_SIGNATURE)
     _write_chunk(file, b"IHDR", struct.pack(">IIBB3x", width, height, depth, _PALETTE_IMAGE))
     _write_chunk(file, b"PLTE", b"".join(bytes(channels(colour)) for colour in palette))
@@ -56,21 +56,22 @@ def write_strips_in_parallel(
     file: BinaryIO,
     width: int,
     height: int,
-    colours: UInt8Grid,
+    colours: UInt8Grid | None,
     strips: Iterable[Strip],
     text: Mapping[str, str],
     workers: int,
 ) -> None:
     """Write an image whose strips are made and compressed on threads; one that repeats is compressed once.
 
-    `colours` has rows of red, green, blue and alpha. `text` maps keywords to ASCII that is stored in the file.
+    `colours` has up to 256 rows of red, green, blue and alpha, which the strips index; without it they hold those
+    four themselves. `text` maps keywords to ASCII that is stored in the file.
     The bytes written do not depend on `workers`.
     """
-    depth = next((bits for bits in (1, 2, 4, 8) if len(colours) <= 2**bits), None)
+    depth = 8 if colours is None else _bit_depth(len(colours))
     file.write(_SIGNATURE)
-    kind = _PALETTE_IMAGE if depth else _RGBA_IMAGE
-    _write_chunk(file, b"IHDR", struct.pack(">IIBB3x", width, height, depth or 8, kind))
-    if depth:
+    kind = _RGBA_IMAGE if colours is None else _PALETTE_IMAGE
+    _write_chunk(file, b"IHDR", struct.pack(">IIBB3x", width, height, depth, kind))
+    if colours is not None:
         _write_chunk(file, b"PLTE", colours[:, :3].tobytes())
         if alphas := colours[:, 3].tobytes().rstrip(b"\xff"):
             _write_chunk(file, b"tRNS", alphas)
@@ -79,7 +80,7 @@ def write_strips_in_parallel(
 
     def deflate(strip: Strip) -> _Deflated:
         pixels = strip.pixels()
-        lines = _scanlines(pixels if depth else colours[pixels].reshape(len(pixels), -1), depth or 8)
+        lines = _scanlines(pixels.reshape(len(pixels), -1), depth)
         compressor = zlib.compressobj(_LEVEL, wbits=-zlib.MAX_WBITS)
         data = compressor.compress(lines.data) + compressor.flush(zlib.Z_SYNC_FLUSH)
         return _Deflated(data, zlib.adler32(lines.data), lines.size)
@@ -136,6 +137,10 @@ def read_text(png: bytes, keyword: str) -> bytes | None:
             break
         position = end + 4
     return None
+
+
+def _bit_depth(colours: int) -> int:
+    return next(bits for bits in (1, 2, 4, 8) if colours <= 2**bits)
 
 
 def _scanlines(strip: UInt8Grid, depth: int) -> UInt8Grid:

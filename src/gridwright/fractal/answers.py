@@ -155,7 +155,8 @@ class Cell(Finding):
 
 
 def _percent(part: int, whole: int) -> str:
-    return f"{Decimal(100 * part) / Decimal(whole):.4g}%"
+    percent = Decimal(100 * part) / Decimal(whole)
+    return "over 99.9%" if part < whole and percent > Decimal("99.99") else f"{percent:.4g}%"
 
 
 def _aligned(table: Sequence[Sequence[str]]) -> list[str]:

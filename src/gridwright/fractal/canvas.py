@@ -1,6 +1,6 @@
 """From cells to pixels: the depth that fits, each cell's colour, and the rows of the image."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -10,14 +10,12 @@ import numpy as np
 
 from gridwright.core.arrays import UInt8Grid
 from gridwright.core.errors import LimitError
-from gridwright.draw.colours import from_light, to_light
 from gridwright.draw.strips import Strip
 from gridwright.fractal import counting
-from gridwright.fractal.palettes import Colouring, spread
+from gridwright.fractal.averages import PATCH, Averages
+from gridwright.fractal.palettes import SHADES, Colouring, spread
 from gridwright.fractal.rules import Power, Window
 from gridwright.fractal.windows import Blocks, Positions, Values, distinct, shape_of
-
-MOST_AVERAGED = 10_000_000
 
 _STRIP_PIXELS = 2**22
 _STRIP_ROWS = 2**16
@@ -68,9 +66,13 @@ class Canvas:
             cells = coarser(cells, *power._levels[depth].shape)
         if view.width and view.height and 1 in power.shape:  # A single row or column becomes a bar code.
             return cls(power, view, depth, cells, view.width, view.height)
-        sides = ((view.width, cells.width), (view.height, cells.height))
-        scale = min((Fraction(pixels, count) for pixels, count in sides if pixels), default=Fraction(view.scale or 1))
-        return cls(power, view, depth, cells, round(cells.width * scale), round(cells.height * scale))
+        across, down = Fraction(cells.width), Fraction(cells.height)
+        if view.average:  # It shows the window itself, not the whole blocks that the window meets.
+            block_height, block_width = shape_of(power._levels[depth:])
+            across, down = Fraction(view.window.width, block_width), Fraction(view.window.height, block_height)
+        sides = ((view.width, across), (view.height, down))
+        scale = min((pixels / extent for pixels, extent in sides if pixels), default=view.scale or 1)
+        return cls(power, view, depth, cells, max(1, round(across * scale)), max(1, round(down * scale)))
 
     def enlarged(self, side: int) -> "Canvas":
         """This canvas at the largest whole scale within `side` pixels, unless the view gives its size."""
@@ -78,29 +80,42 @@ class Canvas:
         return replace(self, width=self.width * scale, height=self.height * scale)
 
     @property
-    def colours(self) -> UInt8Grid:
-        """Red, green, blue and alpha for each index that the cells and pixels hold."""
-        return self._paint[0]
+    def colours(self) -> UInt8Grid | None:
+        """Red, green, blue and alpha for each index that the pixels hold; None if they hold those themselves."""
+        return None if self.view.average else self._colouring.colours
 
-    def cell_rows(self, rows: range | None = None) -> Values:
-        """The colour index of each cell in these rows, or in all."""
-        return self._blocks.band(rows or range(self.cells.height), self._paint[1])
+    def painted_cells(self) -> tuple[Values, UInt8Grid]:
+        """An index for each cell, and the colours that they index."""
+        if not self.view.average:
+            return self._blocks.band(range(self.cells.height), self._colouring.indexes), self._colouring.colours
+        pixels = replace(self, width=self.cells.width, height=self.cells.height).pixel_rows()
+        colours, indexes = distinct(pixels.view(np.uint32)[..., 0])
+        return indexes, colours.view(np.uint8).reshape(-1, 4)
 
     def pixel_rows(self, rows: range | None = None) -> Values:
-        """The colour index of each pixel in these rows, or in all."""
+        """The pixels in these rows, or in all."""
+        rows = rows or range(self.height)
+        if self.view.average:
+            return self.averages.band(rows)
         if (self.height, self.width) == self._blocks.shape:
-            return self.cell_rows(rows)
-        down = cells_under(rows or range(self.height), self.cells.height, self.height)
-        cells = self.cell_rows(range(down[0], down[-1] + 1))
-        return cells.take(self._cells_across, axis=1).take(down - down[0], axis=0)
+            return self._blocks.band(rows, self._colouring.indexes)
+        down = cells_under(rows, self.cells.height, self.height)
+        cells = self._blocks.band(range(down[0], down[-1] + 1), self._colouring.indexes)
+        pixels: Values = cells.take(self._cells_across, axis=1)[down - down[0]]
+        return pixels
 
     def strips(self) -> Iterator[Strip]:
         """The image from the top. Strips are cut where blocks end, since equal rows of blocks then repeat them."""
-        blocks, count = self._blocks, self.cells.height
-        step, tile_height = max(1, min(_STRIP_ROWS, _STRIP_PIXELS // self.width)), len(blocks.tile)
+        step, count = max(1, min(_STRIP_ROWS, _STRIP_PIXELS // self.width)), self.cells.height
+        if self.view.average:
+            bands = (
+                range(self.height)[top : top + min(step, PATCH)] for top in range(0, self.height, min(step, PATCH))
+            )
+            yield from (Strip(rows, partial(self.averages.band, rows)) for rows in bands)
+            return
+        blocks, tile_height = self._blocks, len(self._blocks.tile)
         group = tile_height * max(1, step * count // (self.height * tile_height))
         cuts = [-(-row * self.height // count) for row in range(group - blocks.top, count, group)]
-        _ = self._paint  # Once, before the threads ask for it.
         for start, stop in pairwise([0, *cuts, self.height]):
             for top in range(start, stop, step):
                 rows = range(top, min(top + step, stop))
@@ -108,6 +123,13 @@ class Canvas:
                 offset = top * count - first * tile_height * self.height
                 key = offset, len(rows), *blocks.coarse[first : last + 1].ravel().tolist()
                 yield Strip(key, partial(self.pixel_rows, rows))
+
+    @cached_property
+    def averages(self) -> Averages:
+        try:
+            return Averages(self.power, self.view.window, self.depth, self.width, self.height, self._colouring)
+        except LimitError as error:
+            raise LimitError(f"{error}, or leave out --average") from None
 
     @cached_property
     def _cells_across(self) -> Positions:
@@ -119,48 +141,21 @@ class Canvas:
         return Blocks.covering(self.power._arithmetic, levels, self.cells.rows, self.cells.cols)
 
     @cached_property
-    def _paint(self) -> tuple[UInt8Grid, Callable[[Values], Values]]:
-        """The colours, and the function from values to indexes into them."""
-        if self.view.average and self.depth < self.power.depth:
-            return self._averages()
-        colouring = self._colouring(self._ranked_values)
-        return colouring.colours, colouring.indexes
-
-    def _colouring(self, values: Callable[[], Values]) -> Colouring:
+    def _colouring(self) -> Colouring:
         mod, palette, transparent = self.power.mod, self.view.palette, self.view.transparent
         # Under a large modulus that no product reaches, all residues would share the first shade.
-        if mod is None or (mod > 256 and self.power._arithmetic.mod is None):
-            return Colouring.of_ranks(distinct(values())[0], palette, transparent)
+        if mod is None or (mod > SHADES + 1 and self.power._arithmetic.mod is None):
+            return Colouring.of_ranks(self._distinct_values(), palette, transparent)
         return Colouring.of_residues(mod, palette, transparent)
 
-    def _ranked_values(self) -> Values:
+    def _distinct_values(self) -> Values:
         """The values in the picture; an even sample, where they are many more than the shades."""
+        arithmetic = self.power._arithmetic
+        if self.view.average:
+            return np.array(list(counting.histogram(self.power, self.view.window)), arithmetic.dtype)
         pairs = ([spread(distinct(part)[0], _RANKED_FACTORS) for part in pair] for pair in self._blocks.factors())
-        return np.concatenate(
-            [self.power._arithmetic.multiply(coarse[:, None], tile).ravel() for coarse, tile in pairs]
-        )
-
-    def _averages(self) -> tuple[UInt8Grid, Callable[[Values], Values]]:
-        """A block of value v holds v * u as often as the hidden levels hold u. Its colour is their mean, as light."""
-        power, arithmetic = self.power, self.power._arithmetic
-        block = Window(0, 0, *shape_of(power._levels[self.depth :]))
-        try:
-            drawn = counting.histogram(power, self.cells, slice(self.depth))
-            hidden = counting.histogram(power, block, slice(self.depth, None))
-            if len(drawn) * len(hidden) > MOST_AVERAGED:
-                raise LimitError(f"the average takes over {MOST_AVERAGED:,} products: use a smaller --mod or --depth")
-        except LimitError as error:
-            raise LimitError(f"{error}, or leave out --average") from None
-        shown: Values = np.array(list(drawn), arithmetic.dtype)
-        products = arithmetic.multiply(shown[:, None], np.array(list(hidden), arithmetic.dtype))
-        colouring = self._colouring(lambda: products)
-        shares = np.array([count / (block.height * block.width) for count in hidden.values()])
-        light = to_light(colouring.colours)
-        means = np.array([shares @ light[indexes] for indexes in colouring.indexes(products)])
-        colours, places = np.unique(from_light(means), axis=0, return_inverse=True)
-        places = places.ravel().astype(np.min_scalar_type(len(colours) - 1))
-        # Blocks are computed a little past the window, where other values may occur.
-        return colours, lambda values: places.take(np.searchsorted(shown, values), mode="clip")
+        products = [arithmetic.multiply(coarse[:, None], tile).ravel() for coarse, tile in pairs]
+        return distinct(np.concatenate(products))[0]
 
 
 def cells_under(pixels: range, cells: int, side: int) -> Positions:

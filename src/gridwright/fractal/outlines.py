@@ -6,22 +6,26 @@ from typing import BinaryIO
 
 import numpy as np
 
+from gridwright.core import limits
 from gridwright.core.arrays import BoolGrid
 from gridwright.fractal.canvas import Canvas
 from gridwright.fractal.windows import Positions
+
+MOST_CELLS = 5_000_000
 
 _EAST, _SOUTH, _WEST, _NORTH = range(4)  # One more is a right turn.
 
 
 def write_svg(file: BinaryIO, canvas: Canvas, title: str) -> None:
-    cells = canvas.cell_rows()
+    cells, colours = canvas.painted_cells()
+    limits.require_within(len(colours) * cells.size, MOST_CELLS * 256, "cells times colours in an SVG")
     rows, cols = cells.shape
     file.write(
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{canvas.width}" height="{canvas.height}" '
         f'viewBox="0 0 {cols} {rows}" preserveAspectRatio="none" shape-rendering="crispEdges">\n'
         f"<title>{escape(title)}</title>\n".encode()
     )
-    for index, (red, green, blue, alpha) in enumerate(canvas.colours.tolist()):
+    for index, (red, green, blue, alpha) in enumerate(colours.tolist()):
         paint = f'fill="#{red:02x}{green:02x}{blue:02x}"' + f' fill-opacity="{alpha / 255:.3f}"' * (alpha < 255)
         if index == 0 and not canvas.view.transparent:
             file.write(f'<rect width="{cols}" height="{rows}" {paint}/>\n'.encode())

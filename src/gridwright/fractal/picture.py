@@ -19,12 +19,11 @@ from gridwright.core.machine import usable_cores
 from gridwright.draw import drawable
 from gridwright.draw.scene import Cells, Scene, Style
 from gridwright.draw.strips import write_strips_in_parallel
-from gridwright.fractal import formats, series, values
+from gridwright.fractal import formats, outlines, series, values
 from gridwright.fractal.answers import Finding, StoredFinding
 from gridwright.fractal.canvas import Canvas, View
 from gridwright.fractal.formats import Integer
 from gridwright.fractal.integers import brief, decimal, parse_integer, stored
-from gridwright.fractal.outlines import write_svg
 from gridwright.fractal.palettes import PALETTES, parse_palette
 from gridwright.fractal.rules import Power
 
@@ -36,7 +35,8 @@ DEFAULT_PALETTE = next(iter(PALETTES))
 
 MOST_PIXELS = 10_000_000_000
 LONGEST_SIDE = 20_000_000
-MOST_SVG_CELLS = 5_000_000
+MOST_AVERAGED_PIXELS = 100_000_000
+LONGEST_AVERAGED_SIDE = 20_000
 MOST_SERIES_PIXELS = 150_000_000
 LONGEST_GIF_SIDE = 65_535
 MOST_NPY_BYTES = 4 * 2**30
@@ -64,8 +64,8 @@ class Picture(Finding):
 
     @property
     def drawn_depth(self) -> int:
-        """The number of levels that fit in the pixels."""
-        return self._canvas.depth
+        """The number of levels that show: those that fit in the pixels, or all of them in an average."""
+        return self.problem.depth if self._view.average else self._canvas.depth
 
     def save(self, path: PathLike, *, workers: int | None = None) -> None:
         """Write a file, whole or not at all, in the format of its extension. A PNG uses `workers` threads.
@@ -105,7 +105,7 @@ class Picture(Finding):
             case ".gif":
                 series.write_gif(file, canvas.enlarged(series.GIF_SIDE))
             case ".svg":
-                write_svg(file, canvas.enlarged(series.GIF_SIDE), str(self.problem))
+                outlines.write_svg(file, canvas.enlarged(series.GIF_SIDE), str(self.problem))
             case ".npy":
                 values.write_npy(file, self.problem, self._view.window)
             case ".csv":
@@ -126,7 +126,7 @@ class Picture(Finding):
                 size, most = (frame.width, frame.height), MOST_SERIES_PIXELS // frames
                 _require(f"a GIF of {frames} frames", size, "pixels", most, _FIT, LONGEST_GIF_SIDE)
             case ".svg" | ".pdf":
-                most = MOST_SVG_CELLS if extension == ".svg" else limits.VECTOR_CELLS
+                most = outlines.MOST_CELLS if extension == ".svg" else limits.VECTOR_CELLS
                 _require(f"the {extension} file", (canvas.cells.width, canvas.cells.height), "cells", most, _FIT)
             case ".npy":
                 most = MOST_NPY_BYTES // values.npy_type(self.problem).itemsize
@@ -137,17 +137,19 @@ class Picture(Finding):
 
     def _lines(self, *, steps: bool) -> list[str]:
         width, height = self.size
-        return [f"{self._describe(self._canvas)}, {width:,} x {height:,} pixels"]
+        return [f"{self._describe(self._canvas)} in {width:,} x {height:,} pixels"]
 
     def _describe(self, canvas: Canvas) -> str:
-        power, cells, moduli = canvas.power, canvas.cells, self._view.moduli
+        power, cells, window, moduli = canvas.power, canvas.cells, self._view.window, self._view.moduli
         parts = [str(power)]
         if not power.then and len(power.matrix) * len(power.matrix[0]) <= _INLINE_ENTRIES:
             parts[0] = parts[0].replace("matrix", f"matrix '{formats.inline(power.matrix)}'")
         if moduli and power is self.problem:
             parts = [parts[0].partition(" mod ")[0], f"under {len(moduli)} moduli"]
+        if self._view.average:
+            return f"{', '.join(parts)}: the average of {brief(window.width)} x {brief(window.height)} cells"
         if canvas.depth < power.depth:
-            parts.append(f"{'averaged to' if self._view.average else 'drawn at'} depth {canvas.depth:,}")
+            parts.append(f"drawn at depth {canvas.depth:,}")
         return f"{', '.join(parts)}: {cells.width:,} x {cells.height:,} cells"
 
     def _text(self, columns: int, *, steps: bool) -> "Text":
@@ -157,12 +159,14 @@ class Picture(Finding):
 
         canvas = fitted(self.problem, self._view, columns)
         panels = series.sweep(canvas) if self._view.moduli else [canvas]
-        return Text("\n\n").join(Text("\n").join([preview(panel), Text(self._describe(panel))]) for panel in panels)
+        return Text("\n\n").join(
+            Text("\n").join([preview(panel, columns), Text(self._describe(panel))]) for panel in panels
+        )
 
     def _scene(self) -> Scene:
-        cells = self._canvas.cell_rows().astype(np.int32)
-        styles = [Style(f"#{bytes(colour[:3]).hex()}") for colour in self._canvas.colours.tolist()]
-        return Scene(cells.shape[1], cells.shape[0], [Cells(cells, styles)], str(self.problem))
+        cells, colours = self._canvas.painted_cells()
+        styles = [Style(f"#{bytes(colour[:3]).hex()}") for colour in colours.tolist()]
+        return Scene(cells.shape[1], cells.shape[0], [Cells(cells.astype(np.int32), styles)], str(self.problem))
 
     def _csv(self) -> str:
         return "".join(values.csv_lines(self.problem, self._view.window))
@@ -224,7 +228,7 @@ def render(
     scale
         In their place: the pixels to a cell.
     average
-        Give each drawn cell the exact mean colour of the cells that the levels left out would put there.
+        Leave no level out: give each pixel the mean colour of all the cells under it.
     palette
         A name in `PALETTES`, or colours: one for 0, and then the stops of a ramp for the other values.
     transparent
@@ -261,6 +265,10 @@ def render(
     )
     canvas = Canvas.fitting(power, view)
     _require("the picture", (canvas.width, canvas.height), "pixels", MOST_PIXELS, _FIT)
+    if average:
+        _require(
+            "the average", (canvas.width, canvas.height), "pixels", MOST_AVERAGED_PIXELS, _FIT, LONGEST_AVERAGED_SIDE
+        )
     return Picture(problem=power, _view=view, complete=True, seconds=time.perf_counter() - started)
 
 

@@ -23,6 +23,7 @@ NAMES = (*MATRICES, "pascal", "random")
 
 _PASCAL = re.compile(r"pascal[-: ]?([0-9]{1,9})?")
 _RANDOM_SIZE = (5, 5)
+_MOST_RANDOM_BITS = 64 * MOST_ENTRIES
 
 
 def is_preset(word: str) -> bool:
@@ -71,6 +72,7 @@ def random_matrix(rows: int = 5, cols: int | None = None, *, largest: int = 3, s
     cols = rows if cols is None else whole_number(cols, "the number of columns", 1)
     largest = whole_number(largest, "the largest entry", 1)
     limits.require_within(rows * cols, MOST_ENTRIES, "entries")
+    limits.require_within(rows * cols * largest.bit_length(), _MOST_RANDOM_BITS, "bits in a random matrix")
     chance = random.Random(whole_number(seed, "the seed", 0))
 
     def orbit(row: int, col: int) -> tuple[int, int]:

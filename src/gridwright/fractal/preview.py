@@ -1,4 +1,4 @@
-"""A picture in the terminal, two cells to a character."""
+"""A picture in the terminal."""
 
 from dataclasses import replace
 from functools import cache
@@ -12,6 +12,7 @@ from gridwright.fractal.rules import Power
 
 SIDE = 128
 
+_DENSITIES = "░▒▓█"
 _HALVES = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
 
 
@@ -21,11 +22,23 @@ def fitted(power: Power, view: View, columns: int) -> Canvas:
     return Canvas.fitting(power, replace(view, width=max(width, 1), height=height, scale=None))
 
 
-def preview(canvas: Canvas) -> Text:
-    """The cells as half blocks. Without its colours, the text still shows which cells are filled."""
-    paper = canvas.view.palette[0]
-    shades = [f"#{bytes(colour[:3]).hex()}" if colour[3] else paper for colour in canvas.colours.tolist()]
+def preview(canvas: Canvas, columns: int) -> Text:
+    """The cells in colour. Without it, the text still shows which are filled and, given the room, their shades."""
+    cells, colours = canvas.painted_cells()
+    paper, rows = canvas.view.palette[0], cells.tolist()
+    shades = [f"#{bytes(colour[:3]).hex()}" if colour[3] else paper for colour in colours.tolist()]
     backdrop = None if canvas.view.transparent else paper
+    if len(shades) > 2 and 2 * len(rows[0]) <= columns:
+        squares = [
+            ("  ", Style(bgcolor=backdrop))
+            if shade == paper
+            else (
+                2 * _DENSITIES[len(_DENSITIES) * max(index - 1, 0) // (len(shades) - 1)],
+                Style(color=shade, bgcolor=shade),
+            )
+            for index, shade in enumerate(shades)
+        ]
+        return Text("\n").join(Text.assemble(*(squares[index] for index in row)) for row in rows)
 
     @cache
     def character(upper: int | None, lower: int | None) -> tuple[str, Style]:
@@ -34,6 +47,5 @@ def preview(canvas: Canvas) -> Text:
             return "▀", Style(color=top, bgcolor=bottom)
         return _HALVES[top != paper, bottom != paper], Style(color=bottom if top == paper else top, bgcolor=backdrop)
 
-    rows = canvas.cell_rows().tolist()
     pairs = zip_longest(rows[::2], rows[1::2], fillvalue=[None] * len(rows[0]))
     return Text("\n").join(Text.assemble(*map(character, upper, lower)) for upper, lower in pairs)

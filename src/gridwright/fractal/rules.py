@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from gridwright.core import limits
 from gridwright.core.arrays import frozen
 from gridwright.core.budget import whole_number
-from gridwright.core.errors import InputError
+from gridwright.core.errors import InputError, LimitError
 from gridwright.fractal import windows
 from gridwright.fractal.integers import MOST_DIGITS, brief
 from gridwright.fractal.windows import Arithmetic, Values
@@ -84,7 +84,8 @@ class Power:
         limits.require_within(self.depth, MOST_LEVELS, "levels")
         limits.require_within(sum(len(each) * len(each[0]) for each in self._matrices), MOST_ENTRIES, "entries")
         digits = self._digits if self.mod is None else math.log10(self.mod)
-        limits.require_within(math.ceil(digits), MOST_DIGITS, "digits in a value (a smaller --mod shortens them)")
+        if digits > MOST_DIGITS:
+            raise LimitError(f"values would pass the limit of {MOST_DIGITS:,} digits: use a smaller --mod or --depth")
 
     @cached_property
     def shape(self) -> tuple[int, int]:

@@ -37,7 +37,7 @@ def growth(canvas: Canvas) -> list[Canvas]:
         cells = coarser(stage.cells, *canvas.power._levels[stage.depth - 1].shape)
         if cells.height * cells.width == 1:
             break
-        stages.append(replace(stage, depth=stage.depth - 1, cells=cells))
+        stages.append(replace(stage, view=replace(stage.view, average=False), depth=stage.depth - 1, cells=cells))
     return stages[::-1]
 
 
@@ -46,7 +46,8 @@ def write_gif(file: BinaryIO, canvas: Canvas) -> None:
     if canvas.view.moduli:
         frames = [_image(stage.pixel_rows(), stage.colours) for stage in sweep(canvas)]
     else:
-        frames = [_image(_aligned_pixels(stage, canvas), stage.colours) for stage in growth(canvas)]
+        frames = [_aligned_image(stage, canvas) for stage in growth(canvas)[:-1]]
+        frames.append(_image(canvas.pixel_rows(), canvas.colours))
     durations = [_FRAME_MILLISECONDS] * len(frames)
     durations[-1] *= 1 if canvas.view.moduli else 3
     timing = durations if len(frames) > 1 else durations[0]
@@ -54,21 +55,22 @@ def write_gif(file: BinaryIO, canvas: Canvas) -> None:
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=timing, loop=0, disposal=disposal)
 
 
-def _aligned_pixels(stage: Canvas, final: Canvas) -> Values:
-    """The pixels of a shallower `stage`, with each block exactly where its cells lie in the `final` picture."""
+def _aligned_image(stage: Canvas, final: Canvas) -> "Image":
+    """A shallower `stage`, with each block exactly where its cells lie in the `final` picture."""
     down, across = cells_under(range(final.height), final.cells.height, final.height), final._cells_across
     row, col = final.cells.row, final.cells.col
     for level in reversed(final.power._levels[stage.depth : final.depth]):
         (row, row_digit), (col, col_digit) = divmod(row, level.shape[0]), divmod(col, level.shape[1])
         down, across = (down + row_digit) // level.shape[0], (across + col_digit) // level.shape[1]
-    return stage.cell_rows().take(across, axis=1)[down]
+    cells, colours = stage.painted_cells()
+    return _image(cells.take(across, axis=1)[down], colours)
 
 
-def _image(pixels: Values, colours: UInt8Grid) -> "Image":
+def _image(pixels: Values, colours: UInt8Grid | None) -> "Image":
     from PIL import Image
 
-    if len(colours) > 256 or (colours[1:, 3] < 255).any() or 0 < colours[0, 3] < 255:
-        return Image.fromarray(colours[pixels])
+    if colours is None:
+        return Image.fromarray(pixels)
     image = Image.fromarray(np.ascontiguousarray(pixels))
     image.putpalette(colours[:, :3].tobytes())
     if not colours[0, 3]:

@@ -7,6 +7,7 @@ multiplied once for each distinct value of a block; all the rest is copying.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -15,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwright.core.errors import LimitError
-from gridwright.core.machine import format_bytes, total_memory
+from gridwright.core.machine import format_bytes, total_memory, usable_cores
 from gridwright.fractal.integers import brief
 
 Values = NDArray[Any]
@@ -24,6 +25,7 @@ Positions = NDArray[np.intp]
 
 _INT64_DIGITS = 18
 _FEW_CELLS = 4  # However deep it lies, a small window meets at most 2x2 blocks of the levels far above it.
+_CELLS_FOR_A_THREAD = 2**23
 _SURELY_FREE_BYTES = 2**26
 
 
@@ -94,7 +96,8 @@ def window(arithmetic: Arithmetic, levels: Sequence[Values], rows: range, cols: 
         require_memory(height * width, 3 * arithmetic.value_bytes)
         return sample(arithmetic, levels, rows, cols).astype(dtype, copy=False)
     blocks = Blocks.covering(arithmetic, levels, rows[:: rows.step], cols[:: cols.step])
-    values = blocks.band(range(height), lambda products: products.astype(dtype, copy=False))
+    workers = 1 if dtype.hasobject else max(1, min(usable_cores(), height * width // _CELLS_FOR_A_THREAD))
+    values = blocks.band(range(height), lambda products: products.astype(dtype, copy=False), workers)
     return np.ascontiguousarray(values[:: rows.step, :: cols.step])
 
 
@@ -159,7 +162,7 @@ class Blocks:
         coarse = sample(arithmetic, levels[:cut], block_rows, block_cols)
         return cls(arithmetic, coarse, sample(arithmetic, levels[cut:], tile_rows, tile_cols), top, left, shape)
 
-    def band(self, rows: range, convert: Callable[[Values], Values]) -> Values:
+    def band(self, rows: range, convert: Callable[[Values], Values], workers: int = 1) -> Values:
         """Consecutive rows of the window. `convert` turns values into what is wanted, such as colours."""
         tile_height, tile_width = self.tile.shape
         start, stop = self.top + rows.start, self.top + rows.stop
@@ -171,11 +174,20 @@ class Blocks:
         table = convert(self.arithmetic.multiply(block_values[:, None], tile_values))
         tiles = np.ascontiguousarray(table.take(tile_kinds, axis=1).swapaxes(0, 1))  # [row, kind of block, column]
         band = np.empty((len(rows), block_kinds.shape[1], tile_width), table.dtype)
-        for block, kinds in enumerate(block_kinds, first):
-            origin = block * tile_height + tile_top
-            low, high = max(start, origin), min(stop, origin + len(tiles))
-            # With any other mode, `take` would go through a buffer.
-            tiles[low - origin : high - origin].take(kinds, axis=1, out=band[low - start : high - start], mode="clip")
+
+        def copy_rows(blocks: range) -> None:
+            for block in blocks:
+                origin = block * tile_height + tile_top
+                low, high = max(start, origin), min(stop, origin + len(tiles))
+                source, target = tiles[low - origin : high - origin], band[low - start : high - start]
+                source.take(block_kinds[block - first], axis=1, out=target, mode="clip")  # "raise" would use a buffer.
+
+        if workers == 1:
+            copy_rows(range(first, last + 1))
+        else:
+            cuts = [first + len(block_kinds) * worker // workers for worker in range(workers + 1)]
+            with ThreadPoolExecutor(workers, "gridwright-window") as threads:
+                list(threads.map(copy_rows, map(range, cuts, cuts[1:])))
         return band.reshape(len(rows), -1)[:, self.left : self.left + self.shape[1]]
 
     def factors(self) -> Iterator[tuple[Values, Values]]:

@@ -1,0 +1,127 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from gridwright import fractal
+from gridwright.fractal import hooks
+from gridwright.fractal.integers import decimal
+
+
+def test_stats_gives_decimal_strings(cli):
+    found = cli("fractal", "stats", "carpet", "--depth", 5000, "--json").document
+    assert (found["format"], found["family"], found["kind"], found["complete"]) == (1, "fractal", "stats", True)
+    assert found["problem"] == {"matrix": [[1, 1, 1], [1, 0, 1], [1, 1, 1]], "depth": 5000, "mod": None}
+    assert found["rows"] == found["cols"] == str(3**5000)
+    assert found["histogram"] == {"0": decimal(9**5000 - 8**5000), "1": decimal(8**5000)}
+
+
+def test_stats_of_a_window_as_text(cli):
+    ran = cli("fractal", "stats", "carpet", "--depth", 2, "--window", "0,0,3,2*3")
+    assert "a window of 3 x 6 cells\nFilled: 16 (88.89%)\nDimension: 1.892789" in ran.out
+
+
+def test_stats_takes_a_batch(cli):
+    Path("batch.txt").write_text("carpet\n1 2/3\n1 0/1 1\n")
+    ran = cli("fractal", "stats", "--batch", "batch.txt", "--depth", 2, "--json")
+    assert (ran.status, [found.get("filled") for found in ran.documents]) == (2, ["64", None, "9"])
+
+
+def test_cell(cli):
+    assert cli("fractal", "cell", "--depth", 99, "--", "-3 1/1 1", 0, 0).out == f"{-(3**99)}\n"
+    ran = cli("fractal", "cell", "1 1/1 3", "2^999-1", "2^999-1", "--depth", 999, "--mod", "2^127-1", "--json")
+    assert ran.document["value"] == str(pow(3, 999, 2**127 - 1))
+
+
+def test_render_writes_every_file(cli):
+    ran = cli("fractal", "render", "triangle", "--then", "1 2 3", "--depth", 2, "-o", "a.npy", "-o", "a.png", "--json")
+    assert (ran.status, ran.document["drawn"]) == (0, {"depth": 2, "width": 6, "height": 2})
+    assert np.load("a.npy").tolist() == [[1, 2, 3, 0, 0, 0], [1, 2, 3, 1, 2, 3]]
+    assert Image.open("a.png").size == (6, 2)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--window", "5^20,7,40,30", "--scale", 2, "--colours", "black,gold,#f0f", "--transparent"],
+        ["--width", 40, "--average"],
+        ["--width", 25, "--moduli", "2-4,9"],
+    ],
+)
+def test_a_png_is_its_own_recipe(cli, options):
+    cli("fractal", "render", "mosaic", "--depth", 30, "--mod", 7, *options, "-o", "a.png", "-o", "a.json")
+    assert cli("fractal", "render", "a.png", "-o", "b.png").status == cli("draw", "a.json", "-o", "c.png").status == 0
+    assert Path("a.png").read_bytes() == Path("b.png").read_bytes() == Path("c.png").read_bytes()
+    assert fractal.read("a.png") == fractal.read("mosaic", depth=30, mod=7)
+
+
+def test_options_override_a_recipe(cli):
+    view = ["--window", "99,0,9,9", "--scale", 2, "--palette", "ink"]
+    cli("fractal", "render", "mosaic", "--depth", 3, "--mod", 7, *view, "-o", "a.png")
+    found = cli("fractal", "render", "a.png", "--depth", 2, "--mod", "none", "--width", 75, "--json").document
+    assert (found["problem"]["mod"], found["rows"], found["drawn"]["width"]) == (None, "25", 75)
+    assert found["view"]["palette"] == list(fractal.PALETTES["ink"])
+
+
+def test_a_png_without_a_sound_recipe_is_refused(cli):
+    Image.new("L", (3, 3)).save("plain.png")
+    cli("fractal", "render", "carpet", "--depth", 2, "-o", "a.png")
+    Path("damaged.png").write_bytes(Path("a.png").read_bytes().replace(b'"depth":2', b'"depth":3'))
+    assert cli("fractal", "render", "plain.png").refused("no recipe")
+    assert cli("fractal", "render", "damaged.png").refused("no recipe")
+
+
+def test_browsing_gives_the_matrices_of_successive_seeds(cli):
+    ran = cli("fractal", "render", "7x7", "--depth", 1, "--mod", 5, "--seed", 4, "--count", 3, "-o", "{n}.png")
+    assert ran.status == 0
+    assert fractal.read("3.png").matrix == fractal.random_matrix(7, largest=4, seed=6)
+
+
+def test_uneven_cells_are_noted(cli):
+    assert "--width 81" in cli("fractal", "render", "carpet", "--depth", 9, "--width", 100, "-o", "a.png").err
+    assert not cli("fractal", "render", "carpet", "--depth", 9, "--width", 162, "-o", "a.png").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("render carpet --depth 40", ["1.22e+19", "--width"]),
+        ("render carpet --depth 11 -o a.png", ["177,147", "--width"]),
+        ("render carpet --depth 8 -o a.png -o a.svg", ["6,561", "--width"]),
+        ("render carpet --depth 9 -o a.gif", ["19,683", "--width"]),
+        ("render carpet --depth 40 --width 9 -o a.npy", ["--window"]),
+        ("render carpet --depth 8 --moduli 2-9 -o a.png", ["sheet", "--width"]),
+        ("render carpet --depth 2 --moduli 2-9 -o a.svg", ["--mod"]),
+        ("render carpet --depth 2 --moduli 2-999999999999", ["moduli"]),
+        ("render carpet --depth 2 -o a.jpg", ["png"]),
+        ("render carpet", ["--depth"]),
+        ("render carpet --depth 2 --window 0,0,10,1", ["0 to 8"]),
+        ("stats carpet --depth 2 --mod seven", ["modulus"]),
+        ("stats missing.csv --depth 2", ["missing.csv"]),
+        ("cell carpet 9 0 --depth 2", ["row 9"]),
+    ],
+)
+def test_refusals_say_what_to_do_and_write_nothing(cli, arguments, words):
+    assert cli("fractal", *arguments.split()).refused(*words)
+    assert not list(Path().iterdir())
+
+
+def test_the_demo_is_what_its_command_gives(cli):
+    command, picture = hooks.demo()
+    assert cli(*command.split(), "--json").document | {"seconds": 0} == picture.to_dict() | {"seconds": 0}
+
+
+def test_no_compiler_or_solver_is_imported(tmp_path):
+    script = """
+import sys
+from gridwright.cli.main import run
+for line in ("render box --depth 2 -o a.png -o a.gif", "render a.png", "stats a.png -o a.json", "cell a.png 0 0"):
+    assert run(["fractal", *line.split()]) == 0
+assert run(["verify", "a.json"]) == 0
+assert not {"numba", "ortools"} & set(sys.modules)
+"""
+    ran = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert ran.returncode == 0, ran.stderr
