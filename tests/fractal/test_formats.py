@@ -21,7 +21,7 @@ from tests.fractal import model
         "1\t\u22122\r\n0\t30\r\n".encode("utf-16"),
         b"[[1, -2],\n [0, 30]]",
         b"A = \\begin{bmatrix} 1 & -2 \\\\\n 0 & 30 \\\\ \\end{bmatrix}",
-        b'{"matrix": [[1, "-2"], [0, 30]]}',
+        b'{"matrix": [[1.0, "-2"], [0, 30]]}',
     ],
 )
 def test_a_file_is_read_however_it_was_saved(tmp_path, content):
@@ -58,6 +58,9 @@ def test_a_printed_matrix_can_be_typed_back(matrix):
         ("pascal6", "prime"),
         ("1 2/3", "wide"),
         ("1 2.5", "whole number"),
+        ("1,2\n#DIV/0!,4\n5,6", "spreadsheet's error"),
+        ("NaN,2,3\n4,5,6\n7,8,9", "'NaN' is not"),
+        ('{"matrix": [[1.5]]}', "whole number"),
         ('{"matrix": [[1]], "modulus": 3}', "modulus"),
         ('{"family": "towers", "problem": {}}', "towers"),
     ],

@@ -135,7 +135,8 @@ def render(
                 picture._require_fit(extension_of(name, EXTENSIONS))
             output.emit(picture, show=not settings.outputs)
             if settings.outputs and not settings.as_json and not output.failed:
-                click.echo(picture._lines(steps=False)[0])
+                has_png = any(name.lower().endswith(".png") for name in settings.outputs)
+                click.echo(picture._lines(steps=False)[0] if has_png else picture._describe(picture._canvas))
                 _advise_on_width(picture, settings)
     return Outcome.BAD_INPUT if output.failed else Outcome.ANSWERED
 

@@ -18,7 +18,7 @@ from gridwright.fractal.windows import Span, Values, runs, shape_of
 Histogram = dict[int, int]
 
 MOST_VALUES = 250_000
-MOST_PRODUCTS = 100_000_000
+MOST_PRODUCTS = 30_000_000
 MOST_BITS = 2**29
 
 _ALL = slice(None)
