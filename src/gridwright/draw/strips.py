@@ -19,6 +19,7 @@ _ZLIB_HEADER = b"\x78\x01"
 _LAST_BLOCK = b"\x03\x00"  # An empty deflate block, marked as final.
 _ADLER_MODULUS = 65521
 _LEVEL = 3
+_CACHED_PIXELS = 2**18  # So many are packed at a time, to stay in the processor's cache.
 _KEPT_BYTES = 2**25
 _KEPT_STRIPS = 2048
 _MOST_THREADS = 16  # Each holds a few copies of a strip, and more would only wait for the file.
@@ -145,14 +146,22 @@ def _bit_depth(colours: int) -> int:
 
 def _scanlines(strip: UInt8Grid, depth: int) -> UInt8Grid:
     """Each row as a zero byte (no filter) and then its pixels, the first in the highest bits."""
+    lines = np.zeros((len(strip), 1 - strip.shape[1] * depth // -8), np.uint8)
+    step = max(1, _CACHED_PIXELS // strip.shape[1])
+    for top in range(0, len(strip), step):
+        lines[top : top + step, 1:] = _packed(strip[top : top + step], depth)
+    return lines
+
+
+def _packed(pixels: UInt8Grid, depth: int) -> UInt8Grid:
     if depth == 1:
-        strip = np.packbits(strip, axis=1)
-    elif depth < 8:
-        strip = np.pad(strip, ((0, 0), (0, -strip.shape[1] % (8 // depth))))
-        for bits in (2, 4)[depth // 4 :]:  # Join each byte with its neighbour, until the bytes are full.
-            pairs = np.ascontiguousarray(strip).view("<u2")
-            strip = (pairs << bits | pairs >> 8).astype(np.uint8)
-    return np.ascontiguousarray(np.pad(strip, ((0, 0), (1, 0))))
+        return np.packbits(pixels, axis=1)
+    packed = np.zeros((len(pixels), pixels.shape[1] + -pixels.shape[1] % (8 // depth)), np.uint8)
+    packed[:, : pixels.shape[1]] = pixels
+    while depth < 8:  # Join each byte with its neighbour: the product's high byte is first << depth | second.
+        packed = (packed.view("<u2") * (256 << depth | 1) >> 8).astype(np.uint8)
+        depth *= 2
+    return packed
 
 
 def _write_chunk(file: BinaryIO, kind: bytes, data: bytes) -> None:
