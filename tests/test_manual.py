@@ -13,7 +13,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/commands.md", "docs/towers.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/commands.md", "docs/towers.md", "docs/fractal.md"])
 def test_examples(name, cli):
     shutil.copytree(ROOT / "examples", "examples")
     text = (ROOT / name).read_text("utf-8")

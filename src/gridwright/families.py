@@ -13,7 +13,10 @@ if TYPE_CHECKING:
     from gridwright.core.results import Result
     from gridwright.draw.drawable import Drawable
 
-FAMILIES = {"towers": "Build the most valuable Tower Bloxx city."}
+FAMILIES = {
+    "towers": "Build the most valuable Tower Bloxx city.",
+    "fractal": "Draw and measure Kronecker fractals, at any depth.",
+}
 
 
 class Hooks(Protocol):

@@ -86,6 +86,7 @@ def test_rows_that_could_pass_for_comments_or_blanks_are_data(text, rows):
         ("# # #\n# o #\n# # #", "line 2, row 1: 'o' does not belong"),
         ("# # #\n# # o\n# # #", "line 2, row 1: 'o' does not belong"),
         ("# #\n# 1\n# #", "line 2, row 1: '1' does not belong"),
+        ("1,1\n#N/A,1", "line 2: '#N/A' is a spreadsheet's error"),
         ("NaN,1,0\n1,1,1", "line 1, row 0: 'nan' does not belong"),
         ("###\n### top\n###", "line 2, row 1: 'top' does not belong"),
         ("##.\n110", "line 2, row 1: '1' does not belong"),

@@ -59,7 +59,7 @@ def test_a_printed_matrix_can_be_typed_back(matrix):
         ("1 2/3", "wide"),
         ("1 2.5", "whole number"),
         ("1,2\n#DIV/0!,4\n5,6", "spreadsheet's error"),
-        ("NaN,2,3\n4,5,6\n7,8,9", "'NaN' is not"),
+        ("NaN,2,3\n4,5,6\n7,8,9", "'NaN', not a whole number"),
         ('{"matrix": [[1.5]]}', "whole number"),
         ('{"matrix": [[1]], "modulus": 3}', "modulus"),
         ('{"family": "towers", "problem": {}}', "towers"),

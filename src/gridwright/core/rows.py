@@ -15,6 +15,7 @@ from gridwright.core.text import Source
 
 _DELIMITERS = "\t;,|"
 _FILLING = str.maketrans("", "", _DELIMITERS + "\"'")
+_SHEET_ERROR = re.compile(r'\s*"?(#N/A|#[A-Z]+(?:/0)?[!?])"?(?:[,;\t]|$)')
 _SEPARATOR_HINT = re.compile(r'"?sep=.?"?\s*', re.IGNORECASE)
 _BRACKETED_ROW_END = re.compile(r"\]\s*,?\s*\[")
 
@@ -47,6 +48,8 @@ def data_lines(source: Source, uncomment: Callable[[str], str], is_title: Callab
     """
     lines: list[Line] = []
     for number, raw in enumerate(source.lines, start=1):
+        if error := _SHEET_ERROR.match(raw):  # It would pass for a comment, and its row would be lost.
+            raise source.error(f"{quoted(error[1])} is a spreadsheet's error, not data", number)
         text = uncomment(raw)
         was_comment = text != raw and is_blank(text)
         if not was_comment and (lines or not (is_blank(text) or _SEPARATOR_HINT.fullmatch(text))):
@@ -69,12 +72,12 @@ def is_blank(text: str) -> bool:
 
 
 def _is_spoilt_row(first: str, second: str) -> bool:
-    """Whether a first line with a word in it is still mostly like the second, as when a cell holds NaN."""
-    fields, others = (
-        re.findall(rf"[^{_DELIMITERS}]+" if set(second) & set(_DELIMITERS) else r"\S+", line)
-        for line in (first, second)
-    )
-    return len(fields) == len(others) and 2 * sum(not any(map(str.isalpha, field)) for field in fields) > len(fields)
+    """Whether a first line is like the second but for one word, as when a cell holds NaN. `Level 1` is not."""
+    field = rf"[^{_DELIMITERS}]+" if set(second) & set(_DELIMITERS) else r"\S+"
+    fields = re.findall(field, first)
+    words = [word for word in fields if any(map(str.isalpha, word))]
+    numbered = re.fullmatch(r"\s*(?!nan|inf)[^\W\d]+ +\d+\s*", first, re.IGNORECASE)
+    return len(words) == 1 < len(fields) == len(re.findall(field, second)) and not numbered
 
 
 def _split_rows(text: str) -> list[str]:

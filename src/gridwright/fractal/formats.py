@@ -9,10 +9,9 @@ import msgspec
 from gridwright.core import limits
 from gridwright.core.budget import whole_number
 from gridwright.core.documents import Document, decode_one, problem_in, typed
-from gridwright.core.errors import InputError, notes, one_of, quoted
+from gridwright.core.errors import InputError, notes, one_of
 from gridwright.core.files import PathLike
-from gridwright.core.numbers import parse_number, read_numbers, without_comment
-from gridwright.core.rows import is_blank
+from gridwright.core.numbers import read_numbers
 from gridwright.core.text import Source
 from gridwright.draw.strips import read_text
 from gridwright.fractal import presets
@@ -25,7 +24,6 @@ Integer = int | str
 RECIPE_KEYWORD = "gridwright"
 MOST_MODULI = 400
 
-_SHEET_ERROR = re.compile(r'\s*"?(#N/A|#[A-Z]+(?:/0)?[!?])"?(?:[,;\t]|$)')
 _LATEX = re.compile(r"\\begin\{(\w*matrix|array)\}(?:\{[lcr| ]*\})?(.*?)(?:\\end\{\1\}|$)", re.DOTALL)
 
 
@@ -119,11 +117,7 @@ def _read_matrix(source: Source) -> Sequence[Sequence[int | None]]:
     if pasted:
         rows = [" ".join(row.split()).replace("&", ",") for row in pasted[0][1].split("\\\\")]
         return read_numbers(replace(source, content="\n".join(rows).encode()))
-    for number, line in enumerate(source.lines, start=1):
-        if error := _SHEET_ERROR.match(line):  # It would pass for a comment, and its row would be lost.
-            raise source.error(f"{quoted(error[1])} is a spreadsheet's error, not a whole number", number)
     matrix = read_numbers(source)
-    _require_true_title(source, len(matrix[0]))
     words = re.findall(r"(?:^|/) *([0-9]{2,}) *(?=$|/)", "\n".join(source.lines), re.MULTILINE)
     if len(matrix[0]) > 1 or len(words) != len(matrix) or len(set(map(len, words))) > 1:
         return matrix
@@ -133,22 +127,6 @@ def _read_matrix(source: Source) -> Sequence[Sequence[int | None]]:
         return [list(map(int, word)) for word in words]
     notes.info(f"{source.name}: read each row as one number; for an entry per digit, put spaces between them")
     return matrix
-
-
-def _require_true_title(source: Source, width: int) -> None:
-    """Refuse a first row that was skipped as a title for one bad entry, such as NaN: the rest is still a matrix."""
-    number, line = next((n, text) for n, text in enumerate(map(without_comment, source.lines), 1) if not is_blank(text))
-    fields = [field.strip(' "') for field in re.split("[,;\t]" if re.search("[,;\t]", line) else " +", line)]
-    words = [field for field in fields if field and parse_number(field) is None]
-    if (
-        len(words) == 1
-        and 1 < width == sum(map(bool, fields))
-        and re.search(r"[^\W\d_]{2}", words[0])
-        and "[" not in line
-    ):
-        raise source.error(
-            f"{quoted(words[0])} is not a whole number; if this line is a title, start it with #", number
-        )
 
 
 def power_from_source(
