@@ -20,7 +20,7 @@ _KERNEL_MODULES = (
     "plans",
     "unbuild",
     "exhaustive",
-    "fewest",
+    "fewest.states",
     "frontier.outlook",
     "frontier.search",
     "annealing.walk",

@@ -11,10 +11,11 @@ import numpy as np
 
 from gridwright.core.budget import Budget
 from gridwright.core.errors import LimitError
-from gridwright.towers import exhaustive, fewest
+from gridwright.towers import exhaustive
 from gridwright.towers.annealing.runs import run_annealing
 from gridwright.towers.bounds import corners
 from gridwright.towers.bounds.tally import tally
+from gridwright.towers.fewest import search as fewest
 from gridwright.towers.frontier import proof
 from gridwright.towers.frontier.search import OutOfBudgetError
 from gridwright.towers.frontier.sweep import Route, best_route
@@ -116,7 +117,8 @@ class _Strategy:
         cheapest = min(costs, key=costs.__getitem__)
         if costs[cheapest] <= max(0.7 * _limit(self._record.budget), 0.05):
             return cheapest
-        return "cpsat" if len(self._record.city.edges) <= _CPSAT_EDGES else "anneal"
+        city = self._record.city  # On orthogonal grids the priced bound is quicker and tighter than CP-SAT.
+        return "cpsat" if len(city.edges) <= _CPSAT_EDGES and not corners.applies_to(city) else "anneal"
 
     def _require_fit(self, method: str) -> None:
         record = self._record
@@ -157,8 +159,7 @@ class _Strategy:
         # Listing costs far more than the proof did, above all where many tiers tie with the lowest.
         listing = self._frontier_seconds() * _LISTING_FACTOR * np.count_nonzero(record.gains[1:] == 0)
         searching = self._exhaustive_seconds() if method == "auto" else math.inf
-        can_list = city.plots <= fewest.MOST_PLOTS and record.top <= fewest.HIGHEST_TIER
-        if self._proof and can_list and (listing < searching or searching > _limit(record.budget)):
+        if self._proof and fewest.applies_to(record) and (listing < searching or searching > _limit(record.budget)):
             with suppress(OutOfBudgetError):
                 fewest.shorten(record, self._proof.layouts(record.score))
         self._proof = None  # Its tables are large.

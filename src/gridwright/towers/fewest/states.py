@@ -1,48 +1,39 @@
-"""The fewest moves that build any of some layouts, by iterative deepening backwards from all of them at once.
-
-In reverse each plot is *free* (it may have been anything), or must hold a given tier, where a required 1 is a
-*real* 1. Un-building a tower is one move. It frees the plot, and requires each lower tier of some neighbour:
-*promoting* a free plot costs nothing now, and promoting a real 1 costs the move that reset it. The search ends
-when no tower is left.
-
-The estimate is admissible. Each tower must be un-built. And for each tier t, the higher towers with no t beside
-them need promotions to t, at least as many as it takes plots to touch them all; each is one more un-build.
+"""Un-building move by move: the states, their children and the estimate.
 
 A *state* is a row of words: for each tier, the set of plots that must hold it. So a city has at most 63 plots.
 """
 
-from collections.abc import Iterable
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from gridwright.core.arrays import Int32Grid, Int32s, Int64Grid, Int64s, UInt8s
+from gridwright.core.arrays import Int64Grid, Int64s, UInt8Grid, UInt8s
 from gridwright.core.intrinsics import count_bits, is_raised, lowest_bit, scramble, shift_right
 from gridwright.core.kernel import helper, kernel
 from gridwright.towers.record import Record
-from gridwright.towers.rules import City, Plan
+from gridwright.towers.rules import Plan
 
 MOST_PLOTS = 63
 HIGHEST_TIER = 7  # Three bits per plot make a state's key. Cities that can be swept have no higher tiers.
 
-# A state's words: 1 to 7 are the sets; then what is left to spend, and the un-build that led here.
-_MOVES_LEFT, _DEPTH, _PLOT, _TIER, _RESETS = range(HIGHEST_TIER + 1, HIGHEST_TIER + 6)
-_STATE = _RESETS + 1
+# A state's words: 1 to 7 are the sets. Then come the moves left, and how many of those the estimate leaves spare;
+# and the un-build that led here, with the real 1s that it promoted, from the state numbered `PARENT`.
+MOVES_LEFT, SPARE, _DEPTH, _PLOT, _TIER, _RESETS, PARENT = range(HIGHEST_TIER + 1, HIGHEST_TIER + 8)
+_STATE = PARENT + 1
 
-_FAILED, _FOUND, _STOPPED = range(3)
+FAILED, FOUND, STOPPED = range(3)
 _BUCKET = 2
-_STACK = 2**16
+_STACK = 2**17
 _COVERS = 2**18
 _MEMO_SHARE = 0.15
 
 
-class _Rules(NamedTuple):
+class Rules(NamedTuple):
     beside: Int64s  # By plot: its neighbours.
     allowed: Int64s  # By tier: the plots whose ceiling is at least that.
 
 
-class _Workspace(NamedTuple):
+class Workspace(NamedTuple):
     stack: Int64Grid
     path: Int64Grid
     memo: Int64Grid  # Three words of key, and the most moves with which that state was tried.
@@ -51,58 +42,36 @@ class _Workspace(NamedTuple):
     choices: Int64Grid  # By tier: the plots yet to try for it, and the one chosen.
 
 
-def shorten(record: Record, layouts: Iterable[Int32s]) -> None:
-    """Raise `record.fewest_moves` until a plan meets it. `layouts` must include all with the best score."""
-    city, budget = record.city, record.budget
-    plot_bits = 1 << np.arange(city.plots)
+def rules_of(record: Record) -> Rules:
+    city, plot_bits = record.city, 1 << np.arange(record.city.plots)
     beside = np.zeros(city.plots, np.int64)
     np.bitwise_or.at(beside, city.edges, plot_bits[city.edges[:, ::-1]])
-    rules = _Rules(beside, np.array([plot_bits[record.ceilings >= tier].sum() for tier in range(HIGHEST_TIER + 1)]))
+    return Rules(beside, np.array([plot_bits[record.ceilings >= tier].sum() for tier in range(HIGHEST_TIER + 1)]))
 
-    budget.report("listing the best layouts")
-    symmetries = _symmetries(city)
-    distinct = {min(map(bytes, layout.astype(np.uint8)[symmetries])): None for layout in layouts}
-    goals = np.frombuffer(b"".join(distinct), np.uint8).reshape(-1, city.plots)
-    roots = np.zeros((len(goals), _STATE), np.int64)
-    for tier in range(2, record.top + 1):
-        roots[:, tier] = (goals == tier) @ plot_bits
 
-    entries = 1 << min(8 + city.plots // 2, max(int(budget.memory * _MEMO_SHARE) // 32, 2**10).bit_length() - 1)
-    workspace = _Workspace(
+def workspace_for(record: Record) -> Workspace:
+    affordable = max(int(record.budget.memory * _MEMO_SHARE) // 32, 2**10)
+    return Workspace(
         stack=np.empty((_STACK, _STATE), np.int64),
         path=np.empty((len(record.plan.moves) + 1, _STATE), np.int64),
-        memo=np.zeros((entries, 4), np.int64),
+        memo=np.zeros((1 << min(8 + record.city.plots // 2, affordable.bit_length() - 1), 4), np.int64),
         covers=np.zeros((_COVERS, 2), np.int64),
         cover_stack=np.empty((MOST_PLOTS + 1, 2), np.int64),
         choices=np.empty((HIGHEST_TIER + 1, 2), np.int64),
     )
-    while record.fewest_moves < len(record.plan.moves):
-        budget.report(f"trying {record.fewest_moves} moves")
-        roots[:, _MOVES_LEFT] = record.fewest_moves
-        outcome, depth = _search(rules, roots, workspace, budget.flag)
-        if outcome == _STOPPED:
-            return
-        if outcome == _FOUND:
-            record.offer(_plan_along(workspace.path[1 : depth + 1], city.plots))
-            return
-        record.fewest_moves += 1
 
 
-def _symmetries(city: City) -> Int32Grid:
-    """The turns and mirrorings of a grid that leave the city as it is, as permutations of its plots."""
-    found = [np.arange(city.plots)]
-    if city.mask is not None:
-        numbers = np.where(city.mask, city.mask.cumsum().reshape(city.mask.shape) - 1, -1)
-        edges = {frozenset(edge) for edge in city.edges.tolist()}
-        for grid, turns in product((numbers, numbers.T), range(4)):
-            if np.array_equal((image := np.rot90(grid, turns)) >= 0, city.mask):
-                permutation = image[city.mask]
-                if {frozenset(edge) for edge in permutation[city.edges].tolist()} == edges:
-                    found.append(permutation)
-    return np.unique(found, axis=0)
+def roots_of(layouts: UInt8Grid, moves: int) -> Int64Grid:
+    """A state for each layout, with so many moves left. Its 1s are free."""
+    roots = np.zeros((len(layouts), _STATE), np.int64)
+    roots[:, MOVES_LEFT] = moves
+    for tier in range(2, HIGHEST_TIER + 1):
+        roots[:, tier] = (layouts == tier) @ (1 << np.arange(layouts.shape[1]))
+    return roots
 
 
-def _plan_along(path: Int64Grid, plots: int) -> Plan:
+def plan_along(path: Int64Grid, plots: int) -> Plan:
+    """The plan that undoes a path of states, which starts after its root and ends with no tower."""
     moves = []
     for state in path[::-1].tolist():
         moves += [(state[_PLOT], state[_TIER])] + [(plot, 1) for plot in range(plots) if state[_RESETS] >> plot & 1]
@@ -113,7 +82,17 @@ def _plan_along(path: Int64Grid, plots: int) -> Plan:
 
 
 @kernel
-def _search(rules: _Rules, roots: Int64Grid, workspace: _Workspace, flag: UInt8s) -> tuple[int, int]:
+def expand(rules: Rules, states: Int64Grid, workspace: Workspace) -> int:
+    """Put the states' children that may succeed on the stack, as many as fit; return how many."""
+    count = 0
+    for index in range(len(states)):
+        states[index, PARENT] = index  # The children inherit it.
+        count = _push_children(rules, states[index], workspace, count)
+    return count
+
+
+@kernel
+def depth_first(rules: Rules, roots: Int64Grid, workspace: Workspace, flag: UInt8s) -> tuple[int, int]:
     """Whether some root can be un-built in the moves that it has left; if so, the path's depth."""
     stack = workspace.stack
     for root in roots:
@@ -124,12 +103,12 @@ def _search(rules: _Rules, roots: Int64Grid, workspace: _Workspace, flag: UInt8s
             state = workspace.path[stack[waiting, _DEPTH]]
             _copy(stack[waiting], state)
             if not _towers(state):
-                return _FOUND, state[_DEPTH]
+                return FOUND, state[_DEPTH]
             if _is_new(workspace.memo, state):
                 waiting = _push_children(rules, state, workspace, waiting)
             if waiting == len(stack) or is_raised(flag):
-                return _STOPPED, 0
-    return _FAILED, 0
+                return STOPPED, 0
+    return FAILED, 0
 
 
 @helper
@@ -152,18 +131,18 @@ def _is_new(memo: Int64Grid, state: Int64s) -> bool:
     chosen = first = shift_right(scramble(scramble(scramble(ones) ^ twos) ^ fours), 8) & (len(memo) - _BUCKET)
     for entry in range(first, first + _BUCKET):
         if memo[entry, 0] == ones and memo[entry, 1] == twos and memo[entry, 2] == fours:
-            if memo[entry, 3] >= state[_MOVES_LEFT]:
+            if memo[entry, 3] >= state[MOVES_LEFT]:
                 return False
             chosen = entry
             break
         if memo[entry, 3] < memo[chosen, 3]:
             chosen = entry
-    memo[chosen, 0], memo[chosen, 1], memo[chosen, 2], memo[chosen, 3] = ones, twos, fours, state[_MOVES_LEFT]
+    memo[chosen, 0], memo[chosen, 1], memo[chosen, 2], memo[chosen, 3] = ones, twos, fours, state[MOVES_LEFT]
     return True
 
 
 @helper
-def _push_children(rules: _Rules, state: Int64s, workspace: _Workspace, waiting: int) -> int:
+def _push_children(rules: Rules, state: Int64s, workspace: Workspace, waiting: int) -> int:
     # A tower whose supports are all in place, and which can never support another, may as well go at once.
     # Only a higher neighbour could use it, and a promotion is always lower than the highest tower.
     towers, higher, top = _towers(state), 0, 0
@@ -191,7 +170,7 @@ def _push_children(rules: _Rules, state: Int64s, workspace: _Workspace, waiting:
 
 
 @helper
-def _push_unbuilds(rules: _Rules, state: Int64s, plot: int, tier: int, workspace: _Workspace, waiting: int) -> int:
+def _push_unbuilds(rules: Rules, state: Int64s, plot: int, tier: int, workspace: Workspace, waiting: int) -> int:
     """Push a child for each way to find the tiers that the tower lacks, chosen from the highest down."""
     choices, open_plots = workspace.choices, rules.beside[plot] & ~_towers(state)
     wanted, arrived = tier - 1, True
@@ -225,14 +204,14 @@ def _write_child(state: Int64s, plot: int, tier: int, choices: Int64Grid, child:
         child[lower] |= choices[lower, 1]
         resets |= choices[lower, 1] & state[1]
     child[1] &= ~resets
-    child[_MOVES_LEFT] -= 1 + count_bits(resets)
+    child[MOVES_LEFT] -= 1 + count_bits(resets)
     child[_DEPTH], child[_PLOT], child[_TIER], child[_RESETS] = state[_DEPTH] + 1, plot, tier, resets
 
 
 @helper
-def _may_succeed(rules: _Rules, state: Int64s, workspace: _Workspace) -> bool:
-    """Whether the estimate is within the moves left."""
-    spare, higher = state[_MOVES_LEFT] - count_bits(_towers(state)), 0
+def _may_succeed(rules: Rules, state: Int64s, workspace: Workspace) -> bool:
+    """Whether the estimate is within the moves left; if so, the state learns how many are spare."""
+    spare, higher = state[MOVES_LEFT] - count_bits(_towers(state)), 0
     for tier in range(HIGHEST_TIER - 1, 1, -1):
         higher |= state[tier + 1]
         if higher and spare >= 0:
@@ -241,11 +220,12 @@ def _may_succeed(rules: _Rules, state: Int64s, workspace: _Workspace) -> bool:
                 unserved &= ~rules.beside[lowest_bit(holders)]
                 holders &= holders - 1
             spare -= _cover(rules, unserved, workspace) if unserved else 0
+    state[SPARE] = spare
     return bool(spare >= 0)
 
 
 @helper
-def _cover(rules: _Rules, plots: int, workspace: _Workspace) -> int:
+def _cover(rules: Rules, plots: int, workspace: Workspace) -> int:
     """The fewest plots whose neighbours include all of `plots`."""
     cached = workspace.covers[scramble(plots) & (_COVERS - 1)]
     if cached[0] == plots:
