@@ -8,7 +8,10 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
+from llvmlite import ir
 from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
 
 from gridwright.core.arrays import Int64s, UInt8s
 from gridwright.core.kernel import helper
@@ -80,6 +83,41 @@ def _load_atomically(typing_context: Any, flag: Any) -> Any:
 overload(is_raised, strict=False, jit_options={"forceinline": True})(
     lambda flag: lambda flag: _load_atomically(flag) != 0
 )
+
+
+def prefetch(array: NDArray[Any], index: int) -> None:
+    """Start to bring `array[index]` into the processor's cache, without waiting for it."""
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        item = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        pointer, number = numba.core.cgutils.voidptr_t, ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        function = numba.core.cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        for_reading, into_every_level, as_data = number(0), number(3), number(1)
+        builder.call(function, [builder.bitcast(item, pointer), for_reading, into_every_level, as_data])
+        return context.get_dummy_value()
+
+    return numba.void(array, numba.int64), generate
+
+
+overload(prefetch, strict=False, jit_options={"forceinline": True})(
+    lambda array, index: lambda array, index: _prefetch(array, index)
+)
+
+
+@helper
+def at(array: NDArray[Any], index: int) -> int:
+    """`array[index]` as an int64, without the test for a negative index, which slows the tightest loops."""
+    return np.int64(array[np.uint64(index)])  # type: ignore[return-value]
+
+
+@helper
+def put(array: NDArray[Any], index: int, value: int) -> None:
+    """`array[index] = value`, without the test for a negative index."""
+    array[np.uint64(index)] = value
 
 
 @helper

@@ -40,6 +40,11 @@ def stored_table(
             return table
 
 
+def is_stored(family: str, name: str) -> bool:
+    """Whether the cache has a file for this table. Only loading tells whether it is whole."""
+    return (cache.root() / "tables" / family / f"{name}.gwt").is_file()
+
+
 def _checksum(table: NDArray[Any]) -> bytes:
     description = zlib.crc32(f"{table.dtype.str}{table.shape}".encode())
     return zlib.crc32(table.reshape(-1).view(np.uint8).data, description).to_bytes(4, "little")

@@ -1,0 +1,205 @@
+"""`gridwright slide`."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import click
+import numpy as np
+from click.core import ParameterSource
+
+from gridwright import slide
+from gridwright.cli.console import say
+from gridwright.cli.options import Settings, parsed_by, shared_options, with_options
+from gridwright.cli.output import Output
+from gridwright.cli.running import attempt, run_one, run_puzzles
+from gridwright.core import limits
+from gridwright.core.budget import Resources
+from gridwright.core.documents import Document
+from gridwright.core.errors import InputError, quoted
+from gridwright.core.results import Outcome
+from gridwright.core.text import Source, parse_size
+from gridwright.slide import formats
+from gridwright.slide.notation import NOTATIONS
+from gridwright.slide.rules import METRICS
+from gridwright.slide.solve import HEURISTICS, LONG_TIME_LIMIT, METHODS, SHORT_TIME_LIMIT, usual_time_limit
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+_MOST_SCRAMBLES = 10_000_000
+
+_rule_options = with_options(
+    click.option(
+        "--goal",
+        callback=parsed_by(formats.parse_goal),
+        metavar="NAME_OR_BOARD",
+        help="blank-last (the default), blank-first, snail, or a board.",
+    ),
+    click.option(
+        "--metric",
+        type=click.Choice(METRICS, case_sensitive=False),
+        help="single (the default) counts each tile slid; multi counts tiles pushed together as one move.",
+    ),
+)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class _NamedAnswer(slide.Answer):
+    """The answer to a batch's line that starts with a name."""
+
+    name: str
+
+    def _document(self) -> Document:
+        return {"name": self.name} | super()._document()
+
+    def _text(self, columns: int, *, steps: bool) -> "Text":
+        from rich.text import Text
+
+        return Text.assemble(f"{self.name}\n", super()._text(columns, steps=steps))
+
+
+@click.group("slide")
+def commands() -> None:
+    """Solve sliding puzzles, such as the 15 puzzle.
+
+    A board is rows of tile numbers, with 0 for the blank. Letters are the ways that the tiles go.
+
+    \b
+    Example:
+      gridwright slide solve '8 6 7/2 5 4/3 0 1'
+    """
+
+
+@commands.command()
+@click.argument("word", metavar="[INPUT]", required=False)
+@_rule_options
+@click.option("--optimal", is_flag=True, help="Spend the time on a proof, and build large tables if they repay it.")
+@click.option("--heuristic", type=click.Choice(HEURISTICS, case_sensitive=False), help="For astar and ida.")
+@click.option("--weight", type=float, default=1.0, metavar="W", help="For astar: at most W times too long, but sooner.")
+@click.option("--steps", is_flag=True, help="List the moves, one to a line.")
+@shared_options(time_limit=SHORT_TIME_LIMIT, methods=METHODS, seed=True, batch=True)
+def solve(
+    word: str | None, optimal: bool, heuristic: str | None, weight: float, steps: bool, settings: Settings, **rules: Any
+) -> int:
+    """Find a short solution, and a lower bound on any other. Up to 4x4 it is the shortest.
+
+    INPUT is a board (inline, or a text or CSV file), a JSON problem or answer, or - for standard input. -o writes
+    json, txt, csv, svg, png or pdf (a step-by-step sheet), or gif.
+
+    Without --time-limit, a board up to 4x4 takes as long as its proof does, and a larger one 1 s. --optimal and
+    the methods other than auto and beam have 60 s.
+
+    \b
+    Examples:
+      gridwright slide solve '5 1 7 3/9 2 11 4/13 6 15 8/0 10 14 12' -o moves.gif
+      gridwright slide solve '1 3 0/8 2 4/7 6 5' --goal snail --method astar --heuristic manhattan
+      gridwright slide scramble 5x5 | gridwright slide solve - --method subgoal
+    """
+    usual = click.get_current_context().get_parameter_source("time_limit") == ParameterSource.DEFAULT
+    if usual:
+        settings = replace(settings, time_limit=usual_time_limit(settings.method, optimal))
+
+    def read(source: Source) -> tuple[str | None, slide.Puzzle]:
+        name, line = formats.split_name(source.text) if settings.batch else (None, "")
+        return name, formats.puzzle_from_source(Source.from_text(line, source.name) if name else source, **rules)
+
+    def search(named: tuple[str | None, slide.Puzzle], resources: Resources) -> slide.Answer:
+        name, puzzle = named
+        answer = slide.solve(
+            puzzle,
+            optimal=optimal,
+            method=settings.method,
+            heuristic=heuristic,
+            weight=weight,
+            time_limit="auto" if usual else settings.time_limit,
+            seed=settings.seed,
+            **resources,
+        )
+        return _NamedAnswer(**vars(answer), name=name) if name else answer
+
+    return run_puzzles(settings, word, Source.from_argument, read, search, steps=steps)
+
+
+@commands.command()
+@click.argument("size")
+@_rule_options
+@click.option("--count", type=click.IntRange(1), default=1, metavar="N", help="How many. Default: 1.")
+@click.option("--distance", type=click.IntRange(0), metavar="N", help="Exactly N moves from the goal.")
+@click.option("--seed", "chosen_seed", type=click.IntRange(0), metavar="N", help="Default: other boards every time.")
+@shared_options(time_limit=LONG_TIME_LIMIT)
+def scramble(
+    size: str,
+    count: int,
+    distance: int | None,
+    chosen_seed: int | None,
+    goal: Any,
+    metric: str | None,
+    settings: Settings,
+) -> int:
+    """Print random solvable boards, one to a line. Every one is as likely as any other.
+
+    \b
+    Examples:
+      gridwright slide scramble 4x4 --count 10 --seed 1
+      gridwright slide scramble 3x3 --distance 20 -o board.png
+    """
+    shape = parse_size(size) or parse_size(f"{size}x{size}")
+    if shape is None:
+        raise InputError(f"{quoted(size)} is not a size: write ROWSxCOLS, such as 4x4")
+    limits.require_within(count, _MOST_SCRAMBLES, "boards")
+    random = np.random.default_rng(chosen_seed)
+    make = partial(
+        slide.scramble,
+        *shape,
+        goal="blank-last" if goal is None else goal,
+        metric=metric or "single",
+        distance=distance,
+        seed=random,
+        time_limit=settings.time_limit,
+    )
+    with Output(settings, several=count > 1) as output:
+        for _ in range(count):
+            result, interrupted = attempt(settings, lambda resources: make(**resources))
+            output.emit(result, show=False)
+            if not settings.as_json:
+                click.echo(formats.board_text(result.board))
+            if interrupted:
+                return Outcome.INTERRUPTED
+            if not result.complete:
+                say(f"The time ended first: this board is only {result.distance} moves from the goal.")
+                return Outcome.EMPTY
+    return Outcome.BAD_INPUT if output.failed else Outcome.ANSWERED
+
+
+@commands.command()
+@click.argument("word", metavar="INPUT")
+@click.argument("moves")
+@_rule_options
+@click.option(
+    "--notation",
+    type=click.Choice(NOTATIONS, case_sensitive=False),
+    help="Whether letters are the ways that the tiles go (the default) or the blank; or tile numbers.",
+)
+@click.option("--steps", is_flag=True, help="List the moves, one to a line.")
+@shared_options()
+def apply(word: str, moves: str, notation: str | None, steps: bool, settings: Settings, **rules: Any) -> int:
+    """Play MOVES on a board, and show the result.
+
+    INPUT is as for solve, or a size, which stands for the solved board. MOVES is letters with counts, tile
+    numbers, a file of either, or - for standard input.
+
+    \b
+    Examples:
+      gridwright slide apply 4x4 R2D3
+      gridwright slide apply '1 2 3/4 5 6/0 7 8' R2 --notation blank
+      gridwright slide apply '1 2 3/4 5 6/0 7 8' '7 8'
+    """
+
+    def read() -> slide.Puzzle:
+        if shape := parse_size(word):
+            return formats.solved_puzzle(*shape, **rules)
+        return formats.puzzle_from_source(Source.from_argument(word), **rules)
+
+    text = Source.from_argument(moves).text if moves else ""
+    return run_one(settings, read, lambda puzzle, _: slide.apply(puzzle, text, notation=notation), steps=steps)

@@ -1,0 +1,82 @@
+"""Ever wider runs of the beam, the last of which takes all the time that is left."""
+
+import math
+import time
+
+from gridwright.core.tasks import Stop, Task, run_tasks
+from gridwright.slide.beam.levels import MOST_CELLS, WIDEST
+from gridwright.slide.beam.runs import NARROWEST, Plan, bytes_per_width, run_beam
+from gridwright.slide.patterns.groups import Partition
+from gridwright.slide.record import Record
+
+_FIRST_NODES = 15_000
+_GROWTH = 8
+_LAST_RUN_RATIO = 20
+"""A run is made ahead of the last only if that can still be this many times longer, or is far off."""
+_FAR_OFF_SECONDS = 2.0
+_SPARE_SECONDS = 0.002
+
+
+class Widening:
+    """One position's runs. `partition` names the tables to score with, if any."""
+
+    def __init__(self, record: Record, seed: int, partition: Partition | None) -> None:
+        assert record.steps is not None
+        self.record, self.partition = record, partition
+        self._length, self._variant = len(record.steps), seed << 20
+        self._width = max(NARROWEST, _FIRST_NODES // self._length * 3)
+        self._nodes_per_second, self._runs = 0.0, 0
+        self.exhausted = False
+
+    @property
+    def next_seconds(self) -> float:
+        """About how long the next run takes, unless it is the last. Only a first run tells."""
+        return self._width * self._length / self._nodes_per_second if self._nodes_per_second else 0.0
+
+    def run(self, *, last: bool = True) -> None:
+        """Make the next run, which may be the `last`. After the first, each worker runs with its own weights."""
+        record, budget = self.record, self.record.budget
+        left, cells = 0.98 * budget.seconds_left - _SPARE_SECONDS, record.position.grid.size
+        workers = budget.workers if self._runs else 1
+        per_width = bytes_per_width(cells, self._length)
+        widest = max(NARROWEST, min(WIDEST, budget.memory // 2 // workers // per_width))
+        width, seconds = min(self._width, widest), None
+        if self._runs and last:
+            planned = width * self._length / self._nodes_per_second
+            if planned * _LAST_RUN_RATIO > left and (left < _FAR_OFF_SECONDS or planned * 4 > left):
+                width, seconds = int(min(widest, left * self._nodes_per_second / self._length)), left
+            if width < NARROWEST:
+                self.exhausted = True
+                return
+        self.exhausted = width == widest and (math.isinf(left) or not last)
+        budget.report(f"beam of {width:,}")
+        plans = [
+            Plan(
+                width,
+                min(widest, 2 * width) if seconds else width,
+                self._length,
+                seconds,
+                self._variant + worker,
+                self.partition,
+            )
+            for worker in range(workers)
+        ]
+        started = time.perf_counter()
+        if workers == 1 and not budget.executor:
+            stop = Stop(budget.seconds_left)
+            stop.flag = budget.flag
+            results = [run_beam(stop, record.position, plans[0])]
+        else:
+            tasks = [Task(plan.variant, run_beam, (record.position, plan)) for plan in plans]
+            results = [result for _, result in run_tasks(tasks, budget)]
+        for result in results:
+            record.add(result, "beam")
+        if found := [result for result in results if result.steps is not None]:
+            self._length = min(len(result.steps) for result in found if result.steps is not None)
+            beamed = found[0].expanded if cells > MOST_CELLS else width * self._length
+            self._nodes_per_second = max(beamed, 1) / (time.perf_counter() - started)
+        else:
+            self.exhausted = True
+        # The first run only measures, so the second may use the same weights.
+        self._variant += workers * (seconds is not None or width == widest)
+        self._width, self._runs = width * _GROWTH, self._runs + 1

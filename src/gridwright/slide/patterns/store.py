@@ -1,0 +1,68 @@
+"""Tables by name: built once for a machine, and loaded once for a process."""
+
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from gridwright.core import cache
+from gridwright.core.arrays import Int32s
+from gridwright.core.budget import Budget
+from gridwright.core.kernel import load_kernels
+from gridwright.core.tables import is_stored, stored_table
+from gridwright.slide.patterns.build import build_bits
+from gridwright.slide.patterns.duplicates import build_automaton
+from gridwright.slide.patterns.groups import Partition
+from gridwright.slide.patterns.index import Patterns, index_for
+
+_KEPT = 6
+_AUTOMATON_DEPTHS = {False: 12, True: 14}
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    patterns: Patterns
+    automaton: Int32s
+
+
+_loaded: dict[tuple[Path, Partition], Tables] = {}
+_loading = threading.Lock()
+
+
+def is_ready(partition: Partition) -> bool:
+    """Whether the tables can be had without building them."""
+    return (cache.root(), partition) in _loaded or is_stored("slide", partition.name)
+
+
+def tables_for(partition: Partition, budget: Budget | None = None) -> Tables:
+    """The partition's tables, off the budget's clock. A task has no budget."""
+    key = cache.root(), partition
+    if tables := _loaded.get(key):
+        return tables
+    budget = budget or Budget()
+    with budget.preparing(), _loading:
+        if key not in _loaded:
+            if len(_loaded) == _KEPT:
+                del _loaded[next(iter(_loaded))]
+            _loaded[key] = _load(partition, budget)
+        return _loaded[key]
+
+
+def _load(partition: Partition, budget: Budget) -> Tables:
+    load_kernels(budget, "gridwright.slide.patterns.index", "gridwright.slide.patterns.build")
+    patterns, sets = index_for(partition)
+    rows, cols, depth = partition.rows, partition.cols, _AUTOMATON_DEPTHS[partition.large]
+    bits = stored_table(
+        "slide",
+        partition.name,
+        lambda: build_bits(patterns, sets, partition.home, budget),
+        budget,
+        what=f"the {partition.label} pattern tables for {rows}x{cols}",
+    )
+    automaton = stored_table(
+        "slide",
+        f"duplicates1-{rows}x{cols}-{depth}",
+        lambda: build_automaton(rows, cols, depth),
+        budget,
+        what=f"the table of duplicate paths for {rows}x{cols}",
+    )
+    return Tables(patterns._replace(bits=bits), automaton)

@@ -1,0 +1,72 @@
+"""What a run has found and proven so far."""
+
+from dataclasses import dataclass
+
+from gridwright.core.arrays import UInt8s
+from gridwright.core.budget import Budget
+from gridwright.slide.position import Position
+from gridwright.slide.rules import length_in
+
+SPLIT_DEPTH = 11
+MOST_SPLITS = 20
+"""An iteration of IDA* is halved at each of up to so many depths, from `SPLIT_DEPTH` on."""
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """What one search or task found, whether it ran to its end, and the work that it did."""
+
+    steps: UInt8s | None
+    finished: bool
+    expanded: int = 0
+    generated: int = 0
+    peak_states: int = 0
+
+
+class Record:
+    """The shortest solution and the highest bound for a solvable, standard position."""
+
+    def __init__(self, position: Position, metric: str, budget: Budget) -> None:
+        self.position, self.metric, self.budget = position, metric, budget
+        self.steps: UInt8s | None = None
+        self.length: int | None = None
+        self.method = ""
+        self.heuristic: str | None = None
+        self.expanded = self.generated = self.peak_states = self.bound = 0
+        vertical, horizontal = position.distances()
+        self._manhattan = vertical + horizontal
+        if metric == "multi":  # A move takes at most a row's, or a column's, tiles one cell nearer.
+            vertical, horizontal = (
+                -(-vertical // max(1, position.rows - 1)),
+                -(-horizontal // max(1, position.cols - 1)),
+            )
+        self.raise_bound(vertical + horizontal)
+
+    @property
+    def proven(self) -> bool:
+        return self.length == self.bound
+
+    @property
+    def stride(self) -> int:
+        """The least difference between two solutions' lengths."""
+        return 2 if self.metric == "single" else 1
+
+    def offer(self, steps: UInt8s | None, method: str) -> None:
+        """Keep this solution if it is the shortest yet."""
+        if steps is not None:
+            length = length_in(self.metric, steps)
+            if self.length is None or length < self.length:
+                self.steps, self.length, self.method = steps, length, method
+                self.budget.report(best=length)
+
+    def raise_bound(self, bound: int) -> None:
+        """Note that no solution is shorter. In single steps, all have the parity of the Manhattan distance."""
+        self.bound = max(self.bound, bound + (bound - self._manhattan) % self.stride)
+        self.budget.report(bound=self.bound)
+
+    def add(self, search: Search, method: str) -> None:
+        """Count a search's work, and keep its solution if that is the shortest yet."""
+        self.expanded += search.expanded
+        self.generated += search.generated
+        self.peak_states = max(self.peak_states, search.peak_states)
+        self.offer(search.steps, method)

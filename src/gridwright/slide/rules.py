@@ -1,0 +1,269 @@
+"""The rules: a `Puzzle`, the `Moves` that solve it, and the checker that replays them. No solver code."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import isqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwright.core import limits
+from gridwright.core.arrays import Int32Grid, Int32s, Int64s, UInt8s, frozen
+from gridwright.core.errors import IllegalSolutionError, InputError, one_of
+
+GOALS = ("blank-last", "blank-first", "snail")
+METRICS = ("single", "multi")
+
+LETTERS = "URDL"
+UP, RIGHT, DOWN, LEFT = range(4)
+OPPOSITE = 2
+"""`direction ^ OPPOSITE` is the other way."""
+OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1))
+
+BoardLike = Sequence[Sequence[int]] | Sequence[int] | NDArray[Any]
+
+_NAMED_FAULTS = 6
+_STEPS_AT_ONCE = 2**16
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Puzzle:
+    """A problem: the `board` as it stands, the `goal`, and the `metric` in which moves are counted.
+
+    A board is rows of tile numbers with 0 for the blank, or a flat list of a square's. The goal is a board, or
+    `blank-last`, `blank-first` or `snail`. The metric is `single` (each tile slid is a move) or `multi` (tiles
+    pushed together are one move).
+
+    Raises
+    ------
+    InputError
+        If tiles are repeated or missing, or the goal has another shape.
+
+    Examples
+    --------
+    >>> Puzzle([[1, 2, 3], [5, 4, 0]]).solvable
+    False
+    """
+
+    board: Int32Grid
+    goal: Int32Grid
+    metric: str
+
+    def __init__(self, board: BoardLike, goal: str | BoardLike = "blank-last", metric: str = "single") -> None:
+        tiles = as_board(board, "board")
+        target = named_goal(goal, *tiles.shape) if isinstance(goal, str) else as_board(goal, "goal", tiles.shape)
+        object.__setattr__(self, "board", frozen(tiles))
+        object.__setattr__(self, "goal", frozen(target))
+        object.__setattr__(self, "metric", one_of(metric, METRICS, "metric"))
+
+    @cached_property
+    def solvable(self) -> bool:
+        """Whether any moves lead to the goal."""
+        return reaches(self.board, self.goal)
+
+    @property
+    def _goal_name(self) -> str | None:
+        return next((name for name in GOALS if np.array_equal(self.goal, named_goal(name, *self.goal.shape))), None)
+
+    def _why_unsolvable(self) -> str:
+        cause = "the board has the wrong parity: two tiles would have to be swapped"
+        if 1 in self.board.shape:
+            cause = "the tiles are out of order, and in one line they cannot pass each other"
+        usual = [name for name in GOALS if reaches(self.board, named_goal(name, *self.board.shape))]
+        if not usual:
+            return f"{cause}; it reaches none of the usual goals"
+        return f"{cause}; it does reach the goal{'s' * (len(usual) > 1)} {' and '.join(usual)}"
+
+    def __str__(self) -> str:
+        rows, cols = self.board.shape
+        return f"{rows}x{cols}, {f'goal {self._goal_name}' if self._goal_name else 'own goal'}"
+
+    def __repr__(self) -> str:
+        return f"<Puzzle: {self}, {self.metric}-tile metric>"
+
+
+@dataclass(frozen=True, eq=False)
+class Moves:
+    """Single steps: the number of each tile slid, and the way that it goes (0 up, 1 right, 2 down, 3 left)."""
+
+    tiles: Int32s
+    directions: UInt8s
+
+    @property
+    def moves(self) -> str:
+        """The ways that the tiles go, with runs merged: `R2D3L`."""
+        return spelled(self.directions)
+
+    @property
+    def blank_moves(self) -> str:
+        """The ways that the blank goes, with runs merged."""
+        return spelled(self.directions ^ OPPOSITE)
+
+    def __repr__(self) -> str:
+        return f"<Moves: tiles go {spelled(self.directions[:60]) or 'nowhere'}{'...' * (len(self.tiles) > 60)}>"
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A part of a `subgoal` solution, which takes `steps` single steps.
+
+    Its `action` is to `place` the `tiles`, to `stage` them for being placed together, or to `shift` them so that
+    the blank ends elsewhere than in a corner.
+    """
+
+    action: str
+    tiles: tuple[int, ...]
+    steps: int
+
+
+def require_puzzle(puzzle: object) -> None:
+    if not isinstance(puzzle, Puzzle):
+        raise InputError(f"expected a Puzzle, not a {type(puzzle).__name__}: see slide.Puzzle and slide.read")
+
+
+def run_starts(directions: UInt8s) -> Int64s:
+    """Where each run of steps in one direction starts."""
+    return np.flatnonzero(np.diff(directions.astype(np.int8), prepend=np.int8(-1)))
+
+
+def length_in(metric: str, directions: UInt8s) -> int:
+    """The number of moves that these steps count for."""
+    return len(directions if metric == "single" else run_starts(directions))
+
+
+def spelled(directions: UInt8s) -> str:
+    """Directions as letters, each followed by its count if it repeats."""
+    starts = run_starts(directions)
+    counts = np.diff(starts, append=len(directions))
+    words = [letter + str(count) * (count > 1) for count in range(counts.max(initial=0) + 1) for letter in LETTERS]
+    return "".join(np.array(words, object)[4 * counts + directions[starts]].tolist())
+
+
+def named_goal(name: str, rows: int, cols: int) -> Int32Grid:
+    """One of the usual goals.
+
+    >>> named_goal("snail", 3, 3).tolist()
+    [[1, 2, 3], [8, 0, 4], [7, 6, 5]]
+    """
+    name = one_of(name.replace("_", "-"), GOALS, "goal")
+    numbers = (np.arange(rows * cols, dtype=np.int32) + (name != "blank-first")) % (rows * cols)
+    if name != "snail":
+        return numbers.reshape(rows, cols)
+    rest = goal = np.empty((rows, cols), np.int32)
+    while rest.size:
+        rest[0], numbers = numbers[: rest.shape[1]], numbers[rest.shape[1] :]
+        rest = np.rot90(rest[1:])
+    return goal
+
+
+def as_board(given: BoardLike, what: str, shape: tuple[int, ...] | None = None) -> Int32Grid:
+    """A copy of `given`, which must hold each of 0, 1, 2... once, and have `shape` if there is one."""
+    try:
+        board = np.array(given)
+    except ValueError:
+        raise InputError(f"the rows of the {what} are not all of one width") from None
+    if board.ndim not in (1, 2) or not board.size or board.dtype.kind not in "iu":
+        raise InputError(f"the {what} must be rows of tile numbers, with 0 for the blank")
+    limits.require_within(board.size, limits.GRID_CELLS, "cells")
+    if board.ndim == 1:
+        side = isqrt(board.size)
+        square = (side, side) if side * side == board.size else (1, board.size)
+        board = board.reshape(shape if shape and shape[0] * shape[1] == board.size else square)
+    if shape and board.shape != shape:
+        raise InputError(f"the {what} is {board.shape[0]}x{board.shape[1]}, but the board is {shape[0]}x{shape[1]}")
+    if not np.array_equal(np.sort(board, axis=None), np.arange(board.size)):
+        raise InputError(f"the {what} must hold the blank and each tile up to {board.size - 1} once: {_faults(board)}")
+    return np.ascontiguousarray(board, np.int32)
+
+
+def _faults(board: NDArray[Any]) -> str:
+    numbers, counts = np.unique(board, return_counts=True)
+    faults = {
+        "repeated": numbers[counts > 1],
+        "out of range": numbers[(numbers < 0) | (numbers >= board.size)],
+        "missing": np.setdiff1d(np.arange(board.size), numbers),
+    }
+    clauses = []
+    for fault, tiles in faults.items():
+        if len(tiles):
+            named = ", ".join(str(tile or "the blank") for tile in tiles[:_NAMED_FAULTS].tolist())
+            more = f" and {len(tiles) - _NAMED_FAULTS:,} more" * (len(tiles) > _NAMED_FAULTS)
+            clauses.append(f"{named}{more} {'is' if len(tiles) == 1 else 'are'} {fault}")
+    return "; ".join(clauses)
+
+
+def cells_of(board: Int32Grid) -> Int32s:
+    """The cell of each tile, in reading order from 0."""
+    cells = np.empty(board.size, np.int32)
+    cells[board.ravel()] = np.arange(board.size)
+    return cells
+
+
+def reaches(board: Int32Grid, goal: Int32Grid) -> bool:
+    """Whether moves lead from `board` to `goal` (Johnson and Story, 1879).
+
+    A step swaps two cells' contents and moves the blank by one, so it changes both the parity of the permutation
+    and that of the blank's distance from its goal. The two must agree, and beyond a single line that is enough.
+    """
+    if 1 in board.shape:
+        return np.array_equal(board[board > 0], goal[goal > 0])
+    homes, cols = cells_of(goal), board.shape[1]
+    parity = sum(divmod(int(board.argmin()), cols)) + sum(divmod(int(homes[0]), cols))
+    targets = homes[board.ravel()].tolist()
+    for cell in range(board.size):
+        while (target := targets[cell]) != cell:
+            targets[cell], targets[target] = targets[target], target
+            parity += 1
+    return parity % 2 == 0
+
+
+def play(board: Int32Grid, directions: UInt8s) -> tuple[Int32Grid, Int32s]:
+    """The board after tiles go these ways, and the tile slid at each step. Raises IllegalSolutionError."""
+    rows, cols = board.shape
+    cells, blank = board.ravel().tolist(), int(board.argmin())
+    row, column = divmod(blank, cols)
+    slid = np.empty(len(directions), np.int32)
+    for start in range(0, len(directions), _STEPS_AT_ONCE):
+        tiles: list[int] = []
+        for direction in directions[start : start + _STEPS_AT_ONCE].tolist():
+            down, right = OFFSETS[direction]
+            row -= down
+            column -= right
+            if not (0 <= row < rows and 0 <= column < cols):
+                way = ("up", "right", "down", "left")[direction]
+                raise IllegalSolutionError(f"at step {start + len(tiles) + 1}, no tile can go {way} into the blank")
+            source = row * cols + column
+            cells[blank] = tile = cells[source]
+            tiles.append(tile)
+            blank = source
+        slid[start : start + len(tiles)] = tiles
+    cells[blank] = 0
+    return np.array(cells, np.int32).reshape(rows, cols), slid
+
+
+def replay(board: Int32Grid, moves: Moves) -> Int32Grid:
+    """The board after `moves`, whose tiles and directions must agree. Raises IllegalSolutionError."""
+    if moves.directions.max(initial=0) > LEFT or moves.directions.min(initial=0) < UP:
+        raise IllegalSolutionError("a direction must be 0, 1, 2 or 3")
+    end, slid = play(board, moves.directions)
+    if len(slid) != len(moves.tiles):
+        raise IllegalSolutionError(f"the moves take {len(slid)} steps, but {len(moves.tiles)} tiles are listed")
+    if len(wrong := np.flatnonzero(slid != moves.tiles)):
+        step = wrong[0]
+        raise IllegalSolutionError(f"step {step + 1} slides tile {slid[step]}, not tile {moves.tiles[step]}")
+    return end
+
+
+def check(puzzle: Puzzle, solution: Moves) -> int:
+    """Replay a solution, and return its length in the puzzle's metric.
+
+    Raises
+    ------
+    IllegalSolutionError
+        If a step is impossible, or the moves do not end at the goal.
+    """
+    if not np.array_equal(replay(puzzle.board, solution), puzzle.goal):
+        raise IllegalSolutionError("the moves do not reach the goal")
+    return length_in(puzzle.metric, solution.directions)

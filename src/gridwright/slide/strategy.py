@@ -1,0 +1,135 @@
+"""How each method spends its budget. All of them work on the record of a solvable, standard position."""
+
+from gridwright.core.errors import LimitError
+from gridwright.slide import best_first, constructive
+from gridwright.slide.beam.widening import Widening
+from gridwright.slide.deepening import Deepening
+from gridwright.slide.estimates import estimate, guide_for
+from gridwright.slide.patterns.groups import MOST_CELLS, Partition, partitions_for
+from gridwright.slide.patterns.index import no_patterns
+from gridwright.slide.patterns.store import is_ready, tables_for
+from gridwright.slide.record import Record
+
+_QUICK_NODES = 300_000
+_BOUND_SHARE = 0.01
+"""Of the time, what one iteration may take when all that it can do is to raise the bound."""
+_PROOF_SHARE = 0.6
+_BEAM_SHARE = 0.05
+"""Of the time that the next iteration takes, what may go on a better fallback first."""
+_EXHAUSTIVE_CELLS = 10
+_DEEPEST = 10_000
+_BYTES_PER_STEP = 40  # In the answer, its check and its JSON.
+_STEPS_PER_DISTANCE = 6
+_FINISHING_SECONDS_PER_STEP = 1e-6
+
+
+def run(
+    record: Record, method: str, heuristic: str | None, weight: float, seed: int, *, prove: bool, builds_large: bool
+) -> None:
+    """Fill the record by `method`. With `prove`, `auto` spends its time on the proof."""
+    if heuristic == "pdb":
+        _require_tables(record)
+    if method in ("bfs", "astar"):
+        _best_first(record, method, heuristic, weight)
+    elif method == "constructive":
+        _construct(record)
+    elif (
+        method == "auto"
+        and record.metric == "multi"
+        and record.position.grid.size <= _EXHAUSTIVE_CELLS
+        and not heuristic
+    ):
+        _best_first(record, "astar", None, 1)
+        _construct(record)
+    elif method == "ida" or prove:
+        _prove(record, heuristic, seed, builds_large=builds_large or method == "ida" or heuristic == "pdb")
+    else:
+        _shorten(record, heuristic, seed, deepens=method == "auto")
+
+
+def _partitions(record: Record) -> list[Partition]:
+    position = record.position
+    return partitions_for(position.rows, position.cols, position.home)
+
+
+def _best_ready(record: Record) -> Partition | None:
+    fitting = [partition for partition in _partitions(record) if partition.memory <= record.budget.memory]
+    return next(filter(is_ready, reversed(fitting)), None)
+
+
+def _require_tables(record: Record) -> None:
+    if not _partitions(record):
+        raise LimitError(f"pattern tables are for boards of up to {MOST_CELLS} cells: use linear-conflict")
+    record.budget.require_memory(_partitions(record)[0].memory, "building the pattern tables")
+
+
+def _best_first(record: Record, method: str, heuristic: str | None, weight: float) -> None:
+    patterns = no_patterns()
+    if method == "astar":
+        record.heuristic = heuristic = heuristic or "linear-conflict"
+    if heuristic == "pdb":
+        partition = _best_ready(record) or _partitions(record)[0]
+        patterns, record.heuristic = tables_for(partition, record.budget).patterns, f"pdb {partition.label}"
+    record.budget.report(method)
+    best_first.search(record, method, heuristic, weight, patterns)
+
+
+def _construct(record: Record) -> None:
+    """Make sure of a solution. This ignores the clock: there is no quicker way to have one."""
+    if record.steps is None:
+        position, budget = record.position, record.budget
+        steps = _STEPS_PER_DISTANCE * sum(position.distances())
+        budget.require_memory(steps * _BYTES_PER_STEP, f"a solution of about {steps:,} moves")
+        budget.report("placing the tiles")
+        record.raise_bound(estimate(guide_for(position, record.metric, "linear-conflict"), position.grid.ravel()))
+        record.offer(constructive.finish(position), "constructive")
+        budget.hold_back(steps * _FINISHING_SECONDS_PER_STEP)
+
+
+def _widening(record: Record, seed: int) -> Widening:
+    _construct(record)
+    partition = _best_ready(record) if record.metric == "single" else None
+    if partition:
+        tables_for(partition, record.budget)
+    return Widening(record, seed, partition)
+
+
+def _prove(record: Record, heuristic: str | None, seed: int, *, builds_large: bool) -> None:
+    """IDA* to the end. Ahead of long iterations the beam finds a fallback, which may also spare the last one."""
+    budget, deepening = record.budget, Deepening(record, heuristic, builds_large=builds_large)
+    deepening.run_while(
+        lambda: deepening.next_nodes < _QUICK_NODES and deepening.next_seconds < budget.seconds_left / 20
+    )
+    if record.proven:
+        return
+    widening = _widening(record, seed)
+    widening.run()
+
+    def after_the_beam() -> bool:
+        while not (record.proven or widening.exhausted or budget.spent):
+            if widening.next_seconds > _BEAM_SHARE * min(deepening.next_seconds, 2 * budget.seconds_left):
+                break
+            widening.run(last=False)
+        return not record.proven
+
+    deepening.run_while(after_the_beam)
+
+
+def _shorten(record: Record, heuristic: str | None, seed: int, *, deepens: bool) -> None:
+    """The beam to the end. IDA* gets a little time for the bound, and more if a proof is in reach."""
+    budget = record.budget
+    widening = _widening(record, seed)
+    deepening = (
+        Deepening(record, heuristic, builds_large=heuristic == "pdb") if deepens and record.bound < _DEEPEST else None
+    )
+
+    def worthwhile() -> bool:
+        assert deepening
+        if deepening.next_seconds < _BOUND_SHARE * min(budget.seconds_left, 100 * widening.next_seconds):
+            return True
+        return deepening.seconds_to_prove < _PROOF_SHARE * min(budget.seconds_left, 100 * widening.next_seconds)
+
+    while not (record.proven or widening.exhausted or budget.spent):
+        widening.run()
+        if deepening:
+            deepening.run_while(worthwhile)
