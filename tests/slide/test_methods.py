@@ -124,7 +124,7 @@ def test_the_beam_is_far_shorter_than_placing_tiles():
 
 
 def test_subgoals_follow_the_post():
-    answer = slide.solve(slide.scramble(5, 5, seed=3).problem, method="subgoal")
+    answer = slide.solve(slide.scramble(5, 5, seed=4).problem, method="subgoal")
     first_row = [("place", (1,)), ("place", (2,)), ("place", (3,)), ("stage", (4, 5)), ("place", (4, 5))]
     assert [(stage.action, stage.tiles) for stage in answer.stages[:5]] == first_row
     start, finished = 0, set()
@@ -185,7 +185,7 @@ class Copying(ThreadPoolExecutor):
 
 @pytest.mark.parametrize("heuristic", ["pdb", "manhattan"])
 def test_workers_and_executors_agree(monkeypatch, heuristic):
-    monkeypatch.setattr(deepening, "_NODES_IN_A_TASK", 2000)
+    monkeypatch.setattr(deepening, "_NODES_IN_A_TASK", 2000 if heuristic == "manhattan" else 20)
     puzzle = slide.read(next(iter(KORF)), goal="blank-first")
     with Copying(2) as executor:
         options = [{"workers": 1}, {"workers": 3}, {"executor": executor}]

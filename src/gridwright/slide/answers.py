@@ -117,7 +117,7 @@ class Answer(results.Answer[Puzzle, Moves | None], _DrawnPuzzle):
     def _document(self) -> Document:
         return self._envelope(
             puzzle_document(self.problem),
-            self.solution and _moves_document(self.solution),
+            None if self.solution is None else _moves_document(self.solution),
             expanded=self.expanded,
             generated=self.generated,
             peak_states=self.peak_states,
@@ -269,7 +269,8 @@ def from_document(document: Document) -> Answer | Scramble | Replay:
         return Answer(**msgspec.structs.asdict(answer) | fields)
     if document["kind"] == Scramble.kind:
         scramble = typed(document, _StoredScramble, "result")
-        return Scramble(**msgspec.structs.asdict(scramble) | {"problem": puzzle_from_document(scramble.problem)})
+        fields = {"problem": puzzle_from_document(scramble.problem)}
+        return Scramble(**msgspec.structs.asdict(scramble) | fields)
     if document["kind"] != Replay.kind:
         raise InputError(f"slide has no results of the kind {quoted(document['kind'])}")
     replay = typed(document, _StoredReplay, "result")

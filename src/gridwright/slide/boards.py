@@ -23,6 +23,7 @@ from gridwright.slide.rules import (
     Moves,
     Puzzle,
     cells_of,
+    opposite,
     play,
     reaches,
     require_puzzle,
@@ -139,7 +140,7 @@ def _uniform(goal: Int32Grid, random: np.random.Generator) -> Int32Grid:
 
 def _on_a_line(solved: Puzzle, distance: int, random: np.random.Generator) -> Int32Grid:
     goal = solved.goal
-    distances = abs(np.arange(goal.size) - goal.argmin()).clip(max=1 if solved.metric == "multi" else None)
+    distances = abs(np.arange(goal.size) - goal.argmin()).clip(max=1 if solved.metric == "multi" else goal.size)
     if distance > distances.max():
         raise _too_far(solved, int(distances.max()))
     return np.insert(goal[goal > 0], random.choice(np.flatnonzero(distances == distance)), 0).reshape(goal.shape)
@@ -181,7 +182,7 @@ def _by_walking(solved: Puzzle, distance: int, random: np.random.Generator, budg
     board, reached = solved.goal, 0
     while reached < distance and not budget.spent:
         walk = _walk(Position.of(Puzzle(board, solved.goal)), distance - reached + int(random.integers(8)), random)
-        farther, _ = play(board, walk ^ OPPOSITE)
+        farther, _ = play(board, opposite(walk))
         record = Record(Position.of(Puzzle(farther, solved.goal)).standard(), solved.metric, budget)
         if not record.bound:
             continue
@@ -190,7 +191,7 @@ def _by_walking(solved: Puzzle, distance: int, random: np.random.Generator, budg
 
         strategy.run(record, "auto", None, 1, 0, prove=True, builds_large=False)
         if record.proven and record.steps is not None and record.bound >= reached:
-            directions, reached = record.position.original(record.steps) ^ OPPOSITE, min(record.bound, distance)
+            directions, reached = opposite(record.position.original(record.steps)), min(record.bound, distance)
             starts = run_starts(directions) if solved.metric == "multi" else np.arange(len(directions))
             board, _ = play(farther, directions[: starts[record.bound - reached]])
     return board, reached

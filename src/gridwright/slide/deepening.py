@@ -29,7 +29,8 @@ class Deepening:
     """One position's iterations. With `heuristic` None it takes up tables as they come to repay their cost."""
 
     def __init__(self, record: Record, heuristic: str | None, *, builds_large: bool) -> None:
-        self.record, self.partition = record, None
+        self.record = record
+        self.partition: Partition | None = None
         self.heuristic = heuristic or "linear-conflict"
         self.next_nodes, self._last_nodes, self._growth = 1.0, 0, _GROWTH
         position, memory = record.position, record.budget.memory

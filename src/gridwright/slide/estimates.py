@@ -104,7 +104,7 @@ def sum_of(guide: Guide, board: Int32s) -> int:
 
 @helper
 def bound_from(guide: Guide, total: int) -> int:
-    low, high = total & (2**_HALF - 1), total >> _HALF
+    low, high = total & ((1 << _HALF) - 1), total >> _HALF
     if guide.multi:  # No column is shorter than a row, so this serves for misplaced tiles too.
         return (low + guide.rows - 2) // (guide.rows - 1) + (high + guide.cols - 2) // (guide.cols - 1)
     return low + high

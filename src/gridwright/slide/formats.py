@@ -2,6 +2,7 @@
 
 import re
 from math import isqrt
+from typing import Any
 
 import msgspec
 
@@ -14,6 +15,7 @@ from gridwright.core.text import Source, parse_size
 from gridwright.slide.rules import BoardLike, Puzzle, as_board, named_goal
 
 _BLANK_MARKS = "_x.-*"
+_PACKED_CELLS = 10  # So few tiles have a digit each, and may be written without spaces.
 _FARTHEST_NUMBER = 2**62
 _SIZE_LINE = re.compile(r'[\s",;]*(\d{1,9})[\s",;]*')
 
@@ -34,15 +36,13 @@ def puzzle_document(puzzle: Puzzle) -> Document:
 def puzzle_from_document(problem: Document, goal: str | BoardLike | None = None, metric: str | None = None) -> Puzzle:
     """The puzzle of a `problem` object. A `goal` or `metric` that is given replaces its own."""
     stored = typed(problem, _Problem, "problem")
-    board: BoardLike = (
-        read_board(Source.from_text(stored.board, "board")) if isinstance(stored.board, str) else stored.board
-    )  # type: ignore[assignment]
-    if goal is None:
-        goal = stored.goal  # type: ignore[assignment]
-        if isinstance(goal, str) and not _is_name(goal):
-            goal = read_board(Source.from_text(goal, "goal"))
-    assert goal is not None
-    return Puzzle(board, goal, metric or stored.metric)
+    board: Any = stored.board
+    if isinstance(board, str):
+        board = read_board(Source.from_text(board, "board"))
+    target: Any = stored.goal if goal is None else goal
+    if isinstance(target, str) and not _is_name(target):
+        target = read_board(Source.from_text(target, "goal"))
+    return Puzzle(board, target, metric or stored.metric)
 
 
 def puzzle_from_source(source: Source, goal: str | BoardLike | None = None, metric: str | None = None) -> Puzzle:
@@ -66,9 +66,11 @@ def solved_puzzle(rows: int, cols: int, goal: str | BoardLike | None = None, met
 def read_board(source: Source) -> BoardLike:
     """The rows of a board, or a flat list where the text is one line that may stand for a square."""
     source, side = _without_size_line(source)
+    words = re.findall(r"[\d_xX]+", " ".join(map(without_comment, source.lines)))
+    packed = len("".join(words)) <= _PACKED_CELLS and all(len(word) > 1 for word in words)
     rows = [
         [max(-_FARTHEST_NUMBER, min(number or 0, _FARTHEST_NUMBER)) for number in row]
-        for row in read_numbers(_with_marked_blank(source), blanks=_BLANK_MARKS)
+        for row in read_numbers(_with_marked_blank(source), blanks=_BLANK_MARKS, digits=packed)
     ]
     if side is not None and (len(rows), len(rows[0])) not in ((side, side), (1, side * side)):
         raise source.error(f"the first line gives the size {side}, but the board is {len(rows)}x{len(rows[0])}")
@@ -88,6 +90,8 @@ def _without_size_line(source: Source) -> tuple[Source, int | None]:
     size = len(data) > 1 and _SIZE_LINE.fullmatch(without_comment(lines[data[0]]))
     if not size or len(re.findall(r"[^\s,;\"]+", without_comment(lines[data[1]]))) < 2:
         return source, None
+    if re.search(r"[\t,;]", lines[data[0]]) and len(data) - 1 != int(size[1]):  # A first row that holds the blank.
+        return source, None
     lines[data[0]] = "#"
     return Source(source.name, "\n".join(lines).encode(), source.inline), int(size[1])
 
@@ -95,7 +99,7 @@ def _without_size_line(source: Source) -> tuple[Source, int | None]:
 def _with_marked_blank(source: Source) -> Source:
     """The source with a mark in an empty cell that the reader would take for the end of a line or a margin.
 
-    That is done only where no blank is to be seen, and one line has a separator to spare at an end.
+    That is done only where no blank is to be seen: at an end of a single line, or in a gap among aligned rows.
     """
     lines = source.lines
     data = [(index, text) for index, line in enumerate(lines) if re.search(r"\d", text := without_comment(line))]
@@ -108,7 +112,6 @@ def _with_marked_blank(source: Source) -> Source:
         if not re.search(r"\d *([,;|\t]) *\1[ ,;|\t]*\d", text):
             lines[index] = re.sub(r"^ *(?=[,;|\t])|(?<=[,;|\t]) *$", "_", text, count=1)
     elif data:
-        # A row of tabs that ends in the blank, or of spaces with a gap where it is.
         counts = [len(text.split()) for _, text in data]
         index, text = data[counts.index(min(counts))]
         if sum(counts) == len(fields) == max(counts) * len(data) - 1 and "\t" not in text:

@@ -40,7 +40,7 @@ def parse_directions(text: str) -> UInt8s:
 
 
 def directions_of(board: Int32Grid, tiles: Sequence[int]) -> UInt8s:
-    """The ways that the tiles go when these are slid in turn. One that is in line with the blank pushes those between."""
+    """The ways that the tiles go when these are slid in turn. A tile pushes any between it and the blank."""
     cells, cols = board.ravel().tolist(), board.shape[1]
     places = {tile: cell for cell, tile in enumerate(cells)}
     directions = bytearray()

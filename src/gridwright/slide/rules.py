@@ -99,7 +99,7 @@ class Moves:
     @property
     def blank_moves(self) -> str:
         """The ways that the blank goes, with runs merged."""
-        return spelled(self.directions ^ OPPOSITE)
+        return spelled(opposite(self.directions))
 
     def __repr__(self) -> str:
         return f"<Moves: tiles go {spelled(self.directions[:60]) or 'nowhere'}{'...' * (len(self.tiles) > 60)}>"
@@ -121,6 +121,11 @@ class Stage:
 def require_puzzle(puzzle: object) -> None:
     if not isinstance(puzzle, Puzzle):
         raise InputError(f"expected a Puzzle, not a {type(puzzle).__name__}: see slide.Puzzle and slide.read")
+
+
+def opposite(directions: UInt8s) -> UInt8s:
+    """The ways that the blank goes for those of the tiles, and the reverse."""
+    return directions ^ np.uint8(OPPOSITE)
 
 
 def run_starts(directions: UInt8s) -> Int64s:

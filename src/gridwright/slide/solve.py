@@ -11,7 +11,7 @@ from gridwright.slide import plain, subgoal
 from gridwright.slide.answers import Answer, check_answer
 from gridwright.slide.position import NO_STEPS, Position
 from gridwright.slide.record import Record
-from gridwright.slide.rules import OPPOSITE, Moves, Puzzle, Stage, play, require_puzzle
+from gridwright.slide.rules import Moves, Puzzle, Stage, opposite, play, require_puzzle
 
 METHODS = ("auto", "ida", "beam", "subgoal", "constructive", "bfs", "astar")
 HEURISTICS = ("misplaced", "manhattan", "linear-conflict", "pdb")
@@ -168,7 +168,7 @@ def _answer_from(puzzle: Puzzle, record: Record, method: str, stages: list[Stage
     record.budget.report("checking")
     solution = None
     if record.steps is not None:
-        directions = record.position.original(record.steps) ^ OPPOSITE
+        directions = opposite(record.position.original(record.steps))
         solution = Moves(play(puzzle.board, directions)[1], directions)
     answer = Answer(
         problem=puzzle,

@@ -82,7 +82,7 @@ def _construct(record: Record) -> None:
         budget.require_memory(steps * _BYTES_PER_STEP, f"a solution of about {steps:,} moves")
         budget.report("placing the tiles")
         record.raise_bound(estimate(guide_for(position, record.metric, "linear-conflict"), position.grid.ravel()))
-        record.offer(constructive.finish(position), "constructive")
+        record.offer(constructive.finish(position.rebased()), "constructive")
         budget.hold_back(steps * _FINISHING_SECONDS_PER_STEP)
 
 

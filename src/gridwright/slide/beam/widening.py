@@ -75,8 +75,8 @@ class Widening:
             self._length = min(len(result.steps) for result in found if result.steps is not None)
             beamed = found[0].expanded if cells > MOST_CELLS else width * self._length
             self._nodes_per_second = max(beamed, 1) / (time.perf_counter() - started)
-        else:
-            self.exhausted = True
+        # A beam that was never full has dropped nothing that a wider one would keep.
+        self.exhausted |= not found or all(4 * result.peak_states < width for result in results)
         # The first run only measures, so the second may use the same weights.
         self._variant += workers * (seconds is not None or width == widest)
         self._width, self._runs = width * _GROWTH, self._runs + 1

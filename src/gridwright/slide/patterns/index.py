@@ -289,5 +289,6 @@ def index_for(partition: Partition) -> tuple[Patterns, list[Sets]]:
 
 def no_patterns() -> Patterns:
     """What a kernel that can use tables is given when it is to use none: no views."""
-    words, numbers, short, small = (np.zeros(0, kind) for kind in (np.int64, np.int32, np.uint16, np.uint8))
+    words, numbers = np.zeros(0, np.int64), np.zeros(0, np.int32)
+    short, small = np.zeros(0, np.uint16), np.zeros(0, np.uint8)
     return Patterns(words, words, words, words, words, short, numbers, numbers, small, short, numbers, small, 0, 0, 0)

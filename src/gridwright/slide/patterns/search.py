@@ -161,7 +161,8 @@ def search_share(stop: Stop, position: Position, partition: Partition, bound: in
     tables, most = tables_for(partition), 4 * _BATCH + 1
     # A batch takes the top of the stack, so each depth leaves at most one batch's children waiting.
     sizes = (bound + 2) * most * _NODE, _BATCH * _NODE, most * _CHILD, most
-    work = _Work(*(np.empty(size, np.int64) for size in sizes), np.zeros(3, np.int64))  # type: ignore[call-arg]
+    stack, batch, children, alive = (np.empty(size, np.int64) for size in sizes)
+    work = _Work(stack, batch, children, alive, np.zeros(3, np.int64))
     board, blank, path = position.grid.ravel(), position.blank, _STOPPED
     while path == _STOPPED and not stop.spent:
         path = _deepen(tables.patterns, tables.automaton, work, board, blank, bound, share, splits, stop.flag)
