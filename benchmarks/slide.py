@@ -29,7 +29,7 @@ from gridwright.core.budget import Budget
 from gridwright.slide.deepening import Deepening
 from gridwright.slide.formats import board_text
 from gridwright.slide.patterns.groups import partitions_for
-from gridwright.slide.patterns.store import tables_for
+from gridwright.slide.patterns.store import tables_for, unload
 from gridwright.slide.position import Position
 from gridwright.slide.record import Record
 from gridwright.slide.solve import prepare
@@ -54,13 +54,16 @@ def fresh(side, count, **options):
 def no_tables():
     """An empty table store, with the kernels loaded."""
     prepare(Budget(), "patterns.build")
+    prepare(Budget())
     usual = str(cache.root())
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GRIDWRIGHT_CACHE"] = folder
+        unload()
         try:
             yield
         finally:
             os.environ["GRIDWRIGHT_CACHE"] = usual
+            unload()
 
 
 def solve_all(puzzles, **options):

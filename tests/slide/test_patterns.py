@@ -116,6 +116,6 @@ def test_a_damaged_table_is_built_again(tmp_path, monkeypatch):
     (path,) = tmp_path.glob("tables/slide/patterns*")
     whole = path.read_bytes()
     path.write_bytes(whole[:-4000] + bytes(4000))
-    store._loaded.clear()
+    store.unload()
     assert slide.solve(puzzle, method="ida", heuristic="pdb").value == 31
     assert path.read_bytes() == whole

@@ -91,7 +91,6 @@ class Deepening:
 
     def _iterate(self) -> None:
         record, budget, bound = self.record, self.record.budget, self.record.bound
-        budget.report(f"looking for {bound} moves")
         record.heuristic = f"pdb {self.partition.label}" if self.partition else self.heuristic
         record.peak_states = max(record.peak_states, bound + 1)
         function: Callable[..., Search] = search.search_share if self.partition else depth_first.search_share

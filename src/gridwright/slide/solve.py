@@ -31,13 +31,17 @@ _HEAVIEST_WEIGHT = 100
 _PLAIN_CELLS = 9
 _PLAIN_DISTANCE = 12
 
+_prepared: set[tuple[str, ...]] = set()
+
 
 def prepare(budget: Budget, *more: str) -> None:
     """Import the methods and make their kernels ready, off the clock."""
-    with budget.preparing():
-        from gridwright.core.kernel import load_kernels
+    if more not in _prepared:
+        with budget.preparing():
+            from gridwright.core.kernel import load_kernels
 
-        load_kernels(budget, *(f"gridwright.slide.{module}" for module in (*_KERNEL_MODULES, *more)))
+            load_kernels(budget, *(f"gridwright.slide.{module}" for module in (*_KERNEL_MODULES, *more)))
+        _prepared.add(more)
 
 
 def usual_time_limit(method: str, optimal: bool) -> float:

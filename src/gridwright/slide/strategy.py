@@ -15,7 +15,7 @@ _BOUND_SHARE = 0.01
 """Of the time, what one iteration may take when all that it can do is to raise the bound."""
 _PROOF_SHARE = 0.6
 _BEAM_SHARE = 0.05
-"""Of the time that the next iteration takes, what may go on a better fallback first."""
+"""Of the nodes that the next iteration takes, what may go on a better fallback first."""
 _EXHAUSTIVE_CELLS = 10
 _DEEPEST = 10_000
 _BYTES_PER_STEP = 40  # In the answer, its check and its JSON.
@@ -107,7 +107,10 @@ def _prove(record: Record, heuristic: str | None, seed: int, *, builds_large: bo
 
     def after_the_beam() -> bool:
         while not (record.proven or widening.exhausted or budget.spent):
-            if widening.next_seconds > _BEAM_SHARE * min(deepening.next_seconds, 2 * budget.seconds_left):
+            if (
+                widening.next_nodes > _BEAM_SHARE * deepening.next_nodes
+                or widening.next_seconds > budget.seconds_left / 8
+            ):
                 break
             widening.run(last=False)
         return not record.proven

@@ -27,9 +27,9 @@ class Weights:
     blank: float = 0  # For each step of the blank from its home, in its favour.
 
 
-PLAIN = Weights(away=0, steps=0, squares=8, bends=0, outward=0, pair=24)
-WITH_TABLES = Weights(away=0, steps=0, squares=8, bends=0, outward=0, pair=12, move=16)
-STAGED = Weights(away=0, steps=8, squares=8, bends=0, outward=0, pair=32, wanted=0.7)
+PLAIN = Weights(away=5, steps=7, squares=8, bends=13, outward=0.7, pair=62, blank=7)
+WITH_TABLES = Weights(away=-2, steps=-8, squares=8, bends=2, outward=0.4, pair=24, move=19, blank=2)
+STAGED = Weights(away=2, steps=7, squares=8, bends=8, outward=0.1, pair=58, wanted=0.45, blank=7)
 
 _PULL = 12
 

@@ -29,15 +29,19 @@ class Widening:
         self.exhausted = False
 
     @property
+    def next_nodes(self) -> int:
+        return self._width * self._length
+
+    @property
     def next_seconds(self) -> float:
         """About how long the next run takes, unless it is the last. Only a first run tells."""
-        return self._width * self._length / self._nodes_per_second if self._nodes_per_second else 0.0
+        return self.next_nodes / self._nodes_per_second if self._nodes_per_second else 0.0
 
     def run(self, *, last: bool = True) -> None:
-        """Make the next run, which may be the `last`. After the first, each worker runs with its own weights."""
+        """Make the next run, which may be the `last`. In that one, each worker has its own weights."""
         record, budget = self.record, self.record.budget
         left, cells = 0.98 * budget.seconds_left - _SPARE_SECONDS, record.position.grid.size
-        workers = budget.workers if self._runs else 1
+        workers = budget.workers
         per_width = bytes_per_width(cells, self._length)
         widest = max(NARROWEST, min(WIDEST, budget.memory // 2 // workers // per_width))
         width, seconds = min(self._width, widest), None
@@ -49,6 +53,8 @@ class Widening:
                 self.exhausted = True
                 return
         self.exhausted = width == widest and (math.isinf(left) or not last)
+        if not seconds:  # So that the answer does not depend on the number of workers.
+            workers = 1
         budget.report(f"beam of {width:,}")
         plans = [
             Plan(
@@ -62,7 +68,7 @@ class Widening:
             for worker in range(workers)
         ]
         started = time.perf_counter()
-        if workers == 1 and not budget.executor:
+        if workers == 1 and not (seconds and budget.executor):
             stop = Stop(budget.seconds_left)
             stop.flag = budget.flag
             results = [run_beam(stop, record.position, plans[0])]
@@ -77,6 +83,6 @@ class Widening:
             self._nodes_per_second = max(beamed, 1) / (time.perf_counter() - started)
         # A beam that was never full has dropped nothing that a wider one would keep.
         self.exhausted |= not found or all(4 * result.peak_states < width for result in results)
-        # The first run only measures, so the second may use the same weights.
+        # A run that could not be wider than this one must differ in its weights.
         self._variant += workers * (seconds is not None or width == widest)
         self._width, self._runs = width * _GROWTH, self._runs + 1

@@ -1,6 +1,7 @@
 """Which tiles share a table."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from math import perm
 
 MOST_CELLS = 25
@@ -31,7 +32,7 @@ class Partition:
     def cells(self) -> int:
         return self.rows * self.cols
 
-    @property
+    @cached_property
     def groups(self) -> list[list[int]]:
         if published := _PUBLISHED.get((self.rows, self.cols, self.size)):
             return [sorted(0 if tile == self.home else tile for tile in group) for group in published]
@@ -43,7 +44,7 @@ class Partition:
         """Two if transposing keeps the shape and the blank's goal."""
         return 2 if self.rows == self.cols and self.home % (self.cols + 1) == 0 else 1
 
-    @property
+    @cached_property
     def label(self) -> str:
         return "-".join(str(len(group)) for group in self.groups)
 
@@ -61,11 +62,12 @@ class Partition:
         """About how many nodes could be expanded in the time that building takes."""
         return self._placements * _BUILDING_STEPS_PER_PLACEMENT
 
-    @property
+    @cached_property
     def _placements(self) -> int:
         return sum(perm(self.cells, len(group)) for group in self.groups)
 
 
+@lru_cache
 def partitions_for(rows: int, cols: int, home: int) -> list[Partition]:
     """The tables that a standard position can have, the smaller first."""
     small, large = next((sizes for cells, sizes in _SIZES.items() if rows * cols <= cells), (None, None))

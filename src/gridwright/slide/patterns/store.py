@@ -2,9 +2,7 @@
 
 import threading
 from dataclasses import dataclass
-from pathlib import Path
 
-from gridwright.core import cache
 from gridwright.core.arrays import Int32s
 from gridwright.core.budget import Budget
 from gridwright.core.kernel import load_kernels
@@ -24,27 +22,31 @@ class Tables:
     automaton: Int32s
 
 
-_loaded: dict[tuple[Path, Partition], Tables] = {}
+_loaded: dict[Partition, Tables] = {}
 _loading = threading.Lock()
 
 
 def is_ready(partition: Partition) -> bool:
     """Whether the tables can be had without building them."""
-    return (cache.root(), partition) in _loaded or is_stored("slide", partition.name)
+    return partition in _loaded or is_stored("slide", partition.name)
 
 
 def tables_for(partition: Partition, budget: Budget | None = None) -> Tables:
     """The partition's tables, off the budget's clock. A task has no budget."""
-    key = cache.root(), partition
-    if tables := _loaded.get(key):
+    if tables := _loaded.get(partition):
         return tables
     budget = budget or Budget()
     with budget.preparing(), _loading:
-        if key not in _loaded:
+        if partition not in _loaded:
             if len(_loaded) == _KEPT:
                 del _loaded[next(iter(_loaded))]
-            _loaded[key] = _load(partition, budget)
-        return _loaded[key]
+            _loaded[partition] = _load(partition, budget)
+        return _loaded[partition]
+
+
+def unload() -> None:
+    """Let go of the tables that this process holds."""
+    _loaded.clear()
 
 
 def _load(partition: Partition, budget: Budget) -> Tables:
