@@ -159,7 +159,7 @@ def twenty_four(options):
     (nodes, one), (_, two) = iterations(puzzle, below, 1), iterations(puzzle, below, 2)
     rate, beside, met = nodes / one, "clausecker was not given", None
     if printed := run_peer(options, "clausecker", [next(iter(chosen.values()))[0]], ","):
-        theirs = float(re.findall(r"in total, ([\d.]+) nodes/s", printed)[-1])
+        theirs = float(re.findall(r"([\d.]+) nodes/s", printed)[-1])
         beside, met = f"Clausecker: {theirs / 1e6:.1f} M/s; ratio {rate / theirs:.1f}", rate >= 3 * theirs
     yield Figure("5x5 expansion rate", f"{rate / 1e6:.1f} M/s", "3 times the peer", met, beside)
     yield Figure("5x5 on two threads", f"{one / two:.2f} times one ({one:.1f} s)", "1.7", one / two >= 1.7)

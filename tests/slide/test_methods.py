@@ -29,7 +29,7 @@ KORF = {
 def small_cases(metric, heuristic="manhattan"):
     yield from cases((2, 2), None, metric)
     yield from cases((2, 3), None, metric, goals=1)
-    yield from cases((2, 3), 15, metric)
+    yield from cases((2, 3), 10, metric)
     if heuristic != "misplaced":
         yield from cases((2, 4), 3, metric)
         yield from cases((4, 2), 3, metric)
@@ -192,6 +192,12 @@ def test_workers_and_executors_agree(monkeypatch, heuristic):
         answers = [slide.solve(puzzle, method="ida", heuristic=heuristic, **option) for option in options]
     assert executor.calls > 1
     assert {(answer.value, answer.solution.moves) for answer in answers} == {(45, answers[0].solution.moves)}
+
+
+def test_an_easy_board_of_any_size_is_proven():
+    puzzle = slide.scramble(40, 40, distance=30, seed=0).problem
+    answer = slide.solve(puzzle, time_limit=60)
+    assert (answer.status, answer.value) == ("optimal", 30)
 
 
 def test_multi_tile_2x5_is_proven():

@@ -142,8 +142,9 @@ def spelled(directions: UInt8s) -> str:
     """Directions as letters, each followed by its count if it repeats."""
     starts = run_starts(directions)
     counts = np.diff(starts, append=len(directions))
-    words = [letter + str(count) * (count > 1) for count in range(counts.max(initial=0) + 1) for letter in LETTERS]
-    return "".join(np.array(words, object)[4 * counts + directions[starts]].tolist())
+    runs = 4 * counts + directions[starts]
+    words = {run: LETTERS[run % 4] + str(run // 4) * (run // 4 > 1) for run in np.unique(runs).tolist()}
+    return "".join(map(words.__getitem__, runs.tolist()))
 
 
 def named_goal(name: str, rows: int, cols: int) -> Int32Grid:

@@ -25,12 +25,13 @@ class Widening:
         self.record, self.partition = record, partition
         self._length, self._variant = len(record.steps), seed << 20
         self._width = max(NARROWEST, _FIRST_NODES // self._length * 3)
+        self._depths = self._length  # How many of the steps the beam takes: on a huge board, only the last.
         self._nodes_per_second, self._runs = 0.0, 0
         self.exhausted = False
 
     @property
     def next_nodes(self) -> int:
-        return self._width * self._length
+        return self._width * self._depths
 
     @property
     def next_seconds(self) -> float:
@@ -46,9 +47,9 @@ class Widening:
         widest = max(NARROWEST, min(WIDEST, budget.memory // 2 // workers // per_width))
         width, seconds = min(self._width, widest), None
         if self._runs and last:
-            planned = width * self._length / self._nodes_per_second
+            planned = width * self._depths / self._nodes_per_second
             if planned * _LAST_RUN_RATIO > left and (left < _FAR_OFF_SECONDS or planned * 4 > left):
-                width, seconds = int(min(widest, left * self._nodes_per_second / self._length)), left
+                width, seconds = int(min(widest, left * self._nodes_per_second / self._depths)), left
             if width < NARROWEST:
                 self.exhausted = True
                 return
@@ -79,8 +80,8 @@ class Widening:
             record.add(result, "beam")
         if found := [result for result in results if result.steps is not None]:
             self._length = min(len(result.steps) for result in found if result.steps is not None)
-            beamed = found[0].expanded if cells > MOST_CELLS else width * self._length
-            self._nodes_per_second = max(beamed, 1) / (time.perf_counter() - started)
+            self._depths = 1 + found[0].expanded // width if cells > MOST_CELLS else self._length
+            self._nodes_per_second = width * self._depths / (time.perf_counter() - started)
         # A beam that was never full has dropped nothing that a wider one would keep.
         self.exhausted |= not found or all(4 * result.peak_states < width for result in results)
         # A run that could not be wider than this one must differ in its weights.
