@@ -12,7 +12,7 @@ from PIL import Image
 
 from gridwright import IllegalSolutionError, InputError, slide
 from gridwright.core.text import Source
-from gridwright.slide.boards import layers_of
+from gridwright.slide.boards import _uniform, layers_of
 from gridwright.slide.formats import board_text, puzzle_from_source
 from tests.slide.model import GOALS, distances
 
@@ -130,7 +130,8 @@ def test_the_checker_rejects(tiles, directions, words):
 
 def test_scrambles_are_uniform():
     random, known = np.random.default_rng(0), distances(GOALS[2, 3][0], 3)
-    counts = Counter(tuple(slide.scramble(2, 3, seed=random).board.flat) for _ in range(36_000))
+    goal = np.reshape(GOALS[2, 3][0], (2, 3))
+    counts = Counter(tuple(_uniform(goal, random).flat) for _ in range(36_000))
     assert counts.keys() == known.keys()
     assert sum((count - 100) ** 2 / 100 for count in counts.values()) < 450  # Chi-squared, 359 degrees, p = 0.001.
     assert np.mean(list(known.values())) == pytest.approx(12.62, abs=0.005)

@@ -16,8 +16,8 @@ from gridwright.core.arrays import Int32s, Int64s, UInt8s
 from gridwright.core.errors import LimitError, notes
 from gridwright.core.intrinsics import at, scramble
 from gridwright.core.kernel import helper, kernel
-from gridwright.slide.estimates import Guide, bound_from, guide_for, is_goal, slide, sum_of
-from gridwright.slide.patterns.index import ENTRIES, Patterns, fill_entries
+from gridwright.slide.estimates import Guide, bound_from, estimate, guide_for, is_goal, slide, sum_of
+from gridwright.slide.patterns.index import ENTRIES, Patterns, fill_entries, look_up
 from gridwright.slide.position import NO_CELL
 from gridwright.slide.record import Record, Search
 from gridwright.slide.rules import OPPOSITE
@@ -27,7 +27,7 @@ MOST_CELLS = 256
 _SCALE = 100  # Weights count in hundredths.
 _NONE = -1
 _FOUND, _PAUSED = range(2)
-_STATES, _TICKETS, _LEAST, _EXPANDED, _GENERATED, _GOAL, _INDEXED, _TALLIES = range(8)
+_STATES, _TICKETS, _LEAST, _GREATEST, _EXPANDED, _GENERATED, _GOAL, _INDEXED, _TALLIES = range(9)
 _PARENT, _COST, _BLANK, _STEP, _CLOSED, _FIELDS = range(6)
 _FIRST_CAPACITY = 2**12
 _CELLS_AT_ONCE = 2**18
@@ -88,12 +88,13 @@ def _meet(store: _Store, parent: int, cost: int, blank: int, step: int) -> int:
 
 @helper
 def _open(guide: Guide, patterns: Patterns, store: _Store, state: int, total: int, weight: int) -> None:
-    estimate, ticket = bound_from(guide, total), at(store.tally, _TICKETS)
+    ahead, ticket = bound_from(guide, total), at(store.tally, _TICKETS)
     if patterns.views:
-        estimate = fill_entries(patterns, store.board, at(store.states, _FIELDS * state + _BLANK), store.entries, 0)
-    priority = _SCALE * at(store.states, _FIELDS * state + _COST) + weight * estimate
+        ahead = fill_entries(patterns, store.board, at(store.states, _FIELDS * state + _BLANK), store.entries, 0)
+    priority = _SCALE * at(store.states, _FIELDS * state + _COST) + weight * ahead
     store.tickets[2 * ticket], store.tickets[2 * ticket + 1], store.tops[priority] = state, store.tops[priority], ticket
     store.tally[_TICKETS], store.tally[_LEAST] = ticket + 1, min(at(store.tally, _LEAST), priority)
+    store.tally[_GREATEST] = max(at(store.tally, _GREATEST), priority)
 
 
 @kernel
@@ -152,12 +153,17 @@ def search(record: Record, method: str, heuristic: str | None, weight: float, pa
     store = _empty_store(position.grid.flatten())
     children = position.rows + position.cols
     turn = max(1, _CELLS_AT_ONCE // (position.grid.size * (children if guide.multi else 1) * (1 + 5 * patterns.views)))
-    farthest = position.grid.size * 2 * children  # No estimate is greater.
+    first = (
+        look_up(patterns, store.board, position.blank, store.entries)
+        if patterns.views
+        else estimate(guide, store.board)
+    )
+    store.tally[_GREATEST] = hundredths * first
     outcome, most = _PAUSED, 1
     while outcome == _PAUSED and not budget.spent:
         most = min(2 * most, turn)
         # A child's priority exceeds its parent's by at most a move and a change of estimate.
-        priorities = max(int(store.tally[_LEAST]), 0) + hundredths * farthest + most * (_SCALE + hundredths) + 1
+        priorities = int(store.tally[_GREATEST]) + most * (_SCALE + hundredths) + 1
         grown = _with_room(store, most * children + 2, priorities, budget.memory)
         if grown is None:
             notes.info(f"The memory limit ended {method} at {store.tally[_STATES]:,} boards.")
@@ -166,7 +172,7 @@ def search(record: Record, method: str, heuristic: str | None, weight: float, pa
         outcome = _expand(guide, patterns, store, position.blank, hundredths, most)
         if hundredths <= _SCALE:
             record.raise_bound(-(-int(store.tally[_LEAST]) // _SCALE))
-    states, _, _, expanded, generated, goal, _ = store.tally.tolist()
+    states, _, _, _, expanded, generated, goal, _ = store.tally.tolist()
     steps = _steps_to(store, goal, position.cols) if outcome == _FOUND else None
     record.add(Search(steps, steps is not None, expanded, generated, states), method)
     if steps is not None:

@@ -8,6 +8,7 @@ import msgspec
 
 from gridwright.core.arrays import Int32Grid
 from gridwright.core.documents import Document, decode_one, problem_in, typed
+from gridwright.core.errors import notes, quoted
 from gridwright.core.files import PathLike
 from gridwright.core.numbers import parse_number, read_numbers, without_comment
 from gridwright.core.rows import is_blank
@@ -116,6 +117,8 @@ def _with_marked_blank(source: Source) -> Source:
         index, text = data[counts.index(min(counts))]
         if sum(counts) == len(fields) == max(counts) * len(data) - 1 and "\t" not in text:
             lines[index] = _gap_marked(text, data[counts.index(max(counts))][1])
+            if lines[index] != text:
+                notes.info(f"{source.name}: took the gap in line {index + 1} for the blank: {quoted(lines[index])}")
     return Source(source.name, "\n".join(lines).encode(), source.inline)
 
 
