@@ -154,7 +154,7 @@ def twenty_four(options):
         Deepening(record, "pdb", builds_large=True).run_while(lambda: record.bound < below)
         return record.expanded, time.perf_counter() - started
 
-    puzzle, below = known["1"][0] if known else fresh(5, 1)[0], 93
+    puzzle, below = known["1"][0] if known else fresh(5, 1)[0], 95
     below = below if known else slide.solve(puzzle, time_limit=0.5).bound + 4
     (nodes, one), (_, two) = iterations(puzzle, below, 1), iterations(puzzle, below, 2)
     rate, beside, met = nodes / one, "clausecker was not given", None

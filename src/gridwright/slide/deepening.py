@@ -6,6 +6,7 @@ from contextlib import closing
 
 import numpy as np
 
+from gridwright.core.budget import Budget
 from gridwright.core.tasks import Stop, Task, run_tasks
 from gridwright.slide import depth_first
 from gridwright.slide.estimates import estimate, guide_for
@@ -21,6 +22,8 @@ _GROWTH = 7.0
 """The usual ratio of an iteration's nodes to those of the last."""
 _NODES_BEFORE_SMALL_TABLES = 1_000_000
 _EASY_BOUND = 28
+_OVERRUN = 4
+_LEAST_PATIENCE_SECONDS = 0.002
 _TABLE_GAIN = 10
 """About how many times fewer nodes the next better tables need, at the least."""
 
@@ -63,13 +66,19 @@ class Deepening:
         iterations = (self.record.length - self.record.bound) // self.record.stride
         return float(self.next_seconds * self._growth ** min(iterations - 1, 50))
 
-    def run_while(self, worthwhile: Callable[[], bool]) -> None:
+    def run_while(self, worthwhile: Callable[[], bool], *, patient: bool = True) -> None:
+        """Iterate while that is worthwhile. Unless `patient`, give up an iteration that far outlasts its forecast."""
         record = self.record
         while not record.proven and not record.budget.spent:
             self._reconsider_tables()
             if record.proven or not worthwhile():
                 return
-            self._iterate()
+            budget = record.budget
+            if not patient:
+                seconds = min(budget.seconds_left, _OVERRUN * self.next_seconds + _LEAST_PATIENCE_SECONDS)
+                budget = Budget(max(0, seconds), workers=budget.workers, executor=budget.executor)
+                budget.flag = record.budget.flag
+            self._iterate(budget)
 
     def _reconsider_tables(self) -> None:
         if not self._better:
@@ -89,8 +98,8 @@ class Deepening:
         self._better = self._better[self._better.index(partition) + 1 :]
         self.next_nodes, self._last_nodes = self.next_nodes / _TABLE_GAIN, 0
 
-    def _iterate(self) -> None:
-        record, budget, bound = self.record, self.record.budget, self.record.bound
+    def _iterate(self, budget: Budget) -> None:
+        record, bound = self.record, self.record.bound
         record.heuristic = f"pdb {self.partition.label}" if self.partition else self.heuristic
         record.peak_states = max(record.peak_states, bound + 1)
         function: Callable[..., Search] = search.search_share if self.partition else depth_first.search_share
@@ -108,12 +117,14 @@ class Deepening:
                 for _, result in results:
                     record.add(result, "ida")
                     finished += result.finished
-                    budget.report(f"looking for {bound} moves: {finished / 2**splits:.0%}")
+                    record.budget.report(f"looking for {bound} moves: {finished / 2**splits:.0%}")
                     if record.proven:
                         break
-        if finished == 2**splits and not record.proven:
+        nodes = record.expanded - before
+        if finished < 2**splits:
+            self.next_nodes = max(self.next_nodes, nodes) * _OVERRUN
+        elif not record.proven:
             record.raise_bound(bound + record.stride)
-            nodes = record.expanded - before
             if self._last_nodes > 1000:
                 self._growth = min(max(nodes / self._last_nodes, 2), 20)
             self.next_nodes, self._last_nodes = nodes * self._growth, nodes

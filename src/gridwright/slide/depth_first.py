@@ -19,7 +19,7 @@ from gridwright.slide.rules import OPPOSITE
 
 _EXHAUSTED, _PAUSED = -1, -2
 _DEPTH, _EXPANDED, _GENERATED = range(3)
-_NODES_AT_ONCE = 2**19
+_NODES_AT_ONCE = 2**14
 _NO_STEP = 4
 
 

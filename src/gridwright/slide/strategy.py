@@ -135,4 +135,4 @@ def _shorten(record: Record, heuristic: str | None, seed: int, *, deepens: bool)
     while not (record.proven or widening.exhausted or budget.spent):
         widening.run()
         if deepening:
-            deepening.run_while(worthwhile)
+            deepening.run_while(worthwhile, patient=False)
