@@ -8,7 +8,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gridwright import fractal, towers
+    from gridwright import fractal, maze, towers
     from gridwright.core.budget import Progress
     from gridwright.core.errors import GridwrightError, IllegalSolutionError, InputError, Interrupted, LimitError
     from gridwright.core.results import Answer, Status
@@ -26,6 +26,7 @@ __all__ = [
     "Status",
     "fractal",
     "load",
+    "maze",
     "towers",
     "verify",
 ]
