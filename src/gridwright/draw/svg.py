@@ -10,15 +10,17 @@ _UNITS = 50  # Per cell. Browsers round or enlarge very small font sizes, so a c
 _WIDEST = 1200
 
 
-def svg_text(scene: Scene) -> str:
-    """A standalone SVG document."""
+def svg_text(scene: Scene, width_mm: float | None = None) -> str:
+    """A standalone SVG document, sized for a screen unless `width_mm` gives its width in print."""
     limits.require_within(scene.cell_count, limits.VECTOR_CELLS, "cells in an SVG (a PNG takes more)")
     width, height = _length(scene.width), _length(scene.height)
     shown = min(1, _WIDEST / (_UNITS * max(scene.width, scene.height)))
+    size = f'width="{_length(scene.width * shown)}" height="{_length(scene.height * shown)}"'
+    if width_mm is not None:
+        size = f'width="{width_mm:g}mm" height="{width_mm * scene.height / scene.width:g}mm"'
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {width} {height}" '
-            f'width="{_length(scene.width * shown)}" height="{_length(scene.height * shown)}" '
+            f'<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {width} {height}" {size} '
             'font-family="system-ui, Helvetica, Arial, sans-serif" text-anchor="middle" '
             'stroke-linecap="round" stroke-linejoin="round">',
             f"<title>{escape(printable(scene.title))}</title>",

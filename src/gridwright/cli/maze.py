@@ -1,0 +1,343 @@
+"""`gridwright maze`."""
+
+import io
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import click
+
+from gridwright import maze
+from gridwright.cli.console import say, show_notes
+from gridwright.cli.options import Settings, parsed_by, shared_options, with_options
+from gridwright.cli.output import Output, print_line
+from gridwright.cli.running import attempt, run_one, run_puzzles
+from gridwright.core.budget import Resources
+from gridwright.core.documents import Document, encode
+from gridwright.core.errors import InputError, quoted
+from gridwright.core.results import Outcome
+from gridwright.core.text import parse_size
+from gridwright.draw.drawable import Drawable
+from gridwright.maze import booklet, formats, text_form
+from gridwright.maze.ambiguity import questions
+from gridwright.maze.answers import View, write_answers
+from gridwright.maze.deduction.catalogue import GRADES
+from gridwright.maze.deduction.reports import Review
+from gridwright.maze.generation.runs import STYLES
+from gridwright.maze.moves import as_strands
+from gridwright.maze.rules import MEANINGS, faults
+from gridwright.maze.solve import COUNT_METHODS, METHODS, TIME_LIMIT
+
+_WRITERS: dict[str, Callable[[maze.Puzzle], bytes]] = {
+    "text": lambda puzzle: text_form.puzzle_text(puzzle).encode(),
+    "tracks": lambda puzzle: maze.tracks_id(puzzle).encode(),
+    "json": lambda puzzle: encode(formats.puzzle_document(puzzle)),
+}
+
+
+def _choice(names: Any) -> click.Choice[str]:
+    return click.Choice(list(names), case_sensitive=False)
+
+
+def _distinct_option(default: str | None) -> Any:
+    meaning = "Paths differ if their steps do (order), or only if their cells do (tiles)."
+    return click.option(
+        "--distinct", type=_choice(MEANINGS), default=default, help=f"{meaning} Default: {default or 'order'}."
+    )
+
+
+def _list_option(name: str, parse: Callable[[str], object], metavar: str, text: str) -> Any:
+    return click.option(name, callback=parsed_by(parse), metavar=metavar, help=text)
+
+
+_puzzle_options = with_options(
+    click.argument("word", metavar="[INPUT]", required=False),
+    _list_option("--rows", text_form.parse_clues, "3,5,?", "The row clues, from the top; ? is a missing clue."),
+    _list_option("--cols", text_form.parse_clues, "2,?,4", "The column clues, from the left."),
+    _list_option("--start", text_form.parse_cell, "ROW,COL", "From 0. Default: the top left."),
+    _list_option("--end", text_form.parse_cell, "ROW,COL", "Default: the bottom right."),
+    _list_option("--pieces", text_form.parse_pieces, "'2,0,NE ...'", "Cells whose two sides are given."),
+    _distinct_option(None),
+)
+
+
+def _view_options(show: str) -> Any:
+    return with_options(
+        click.option(
+            "--show", type=_choice(("puzzle", "solution")), default=show, help=f"What pictures show. Default: {show}."
+        ),
+        click.option("--width-mm", type=float, metavar="MM", help="The width of an SVG in print."),
+        click.option("--paper", type=_choice(booklet.PAPERS), default="a4", help="For a PDF. Default: a4."),
+        click.option("--per-page", type=click.Choice(list(booklet.PER_PAGE)), help="Puzzles on a page of a PDF."),
+    )
+
+
+def _take_view(options: Document) -> View:
+    """Remove the options for pictures, and return what they say."""
+    return View(options.pop("show") == "solution", *map(options.pop, ("width_mm", "paper", "per_page")))
+
+
+@click.group("maze")
+def commands() -> None:
+    """Solve, count, grade and generate Invisible Mazes and Train Tracks.
+
+    A path runs from A to B without meeting itself, and each clue counts its cells in a row or column. Rows run
+    from the top, and rows and columns count from 0.
+
+    \b
+    Example:
+      gridwright maze solve --rows 3,5,3,1,1 --cols 2,2,3,2,4
+    """
+
+
+def _typed_puzzle(given: Document) -> maze.Puzzle:
+    if given["rows"] is None or given["cols"] is None:
+        raise InputError("give INPUT, or both --rows and --cols; --help shows examples")
+    return formats.puzzle_from_document({}, given)
+
+
+def _run(
+    settings: Settings,
+    word: str | None,
+    given: Document,
+    search: Callable[[maze.Puzzle, Resources], Drawable],
+    *,
+    steps: bool = False,
+) -> int:
+    if word is None and settings.batch is None:
+        return run_one(settings, partial(_typed_puzzle, given), search, steps=steps)
+    read = partial(formats.puzzle_from_source, overrides=given)
+    return run_puzzles(settings, word, formats.source_of, read, search, steps=steps)
+
+
+def _size(text: str) -> tuple[int, int]:
+    size = parse_size(text) or parse_size(f"{text}x{text}")
+    if size is None:
+        raise InputError(f"{quoted(text)} is not a size: write ROWSxCOLS, such as 7x7")
+    return size
+
+
+@commands.command()
+@_puzzle_options
+@_view_options("solution")
+@shared_options(time_limit=TIME_LIMIT, methods=METHODS, seed=True, batch=True)
+def solve(word: str | None, settings: Settings, **given: Any) -> int:
+    """Say whether a puzzle has no solution, one or several, and show one path or two.
+
+    INPUT is a Tracks ID, a size (no clues), ROWS/COLS inline, a file (text, Path Puzzle or JSON), or - for
+    standard input. -o writes json, txt, csv, svg, png, gif or pdf (a sheet, with the answer on the next page).
+
+    \b
+    Examples:
+      gridwright maze solve 3,5,3,1,1/2,2,3,2,4 --distinct tiles -o both.svg
+      gridwright maze solve 4x4:5nA,3,3,3,S2,S3,3,4,1 -o sheet.pdf
+      gridwright maze solve --rows '?,2,?' --cols '?,?,3' --end 1,0
+    """
+    view = _take_view(given)
+
+    def search(puzzle: maze.Puzzle, resources: Resources) -> maze.Answer:
+        method, seed = settings.method, settings.seed
+        answer = maze.solve(puzzle, method=method, time_limit=settings.time_limit, seed=seed, **resources)
+        return replace(answer, _view=view)
+
+    return _run(settings, word, given, search)
+
+
+@commands.command()
+@_puzzle_options
+@shared_options(time_limit=TIME_LIMIT, methods=COUNT_METHODS, batch=True)
+def count(word: str | None, settings: Settings, **given: Any) -> int:
+    """Count a puzzle's solutions exactly. INPUT is as for solve.
+
+    \b
+    Examples:
+      gridwright maze count 10x10
+      gridwright maze count 3,3,3/3,3,3 --distinct tiles
+    """
+
+    def search(puzzle: maze.Puzzle, resources: Resources) -> maze.Count:
+        return maze.count(puzzle, method=settings.method, time_limit=settings.time_limit, **resources)
+
+    return _run(settings, word, given, search)
+
+
+@commands.command()
+@_puzzle_options
+@click.option("--steps", is_flag=True, help="Explain the solution, step by step.")
+@shared_options(time_limit=TIME_LIMIT, batch=True)
+def grade(word: str | None, steps: bool, settings: Settings, **given: Any) -> int:
+    """Grade a puzzle by the rules that a person needs: easy, tricky, hard, or extreme if they are not enough.
+
+    \b
+    Example:
+      gridwright maze grade 1,3,1/2,1,2 --steps
+    """
+
+    def search(puzzle: maze.Puzzle, resources: Resources) -> maze.Grading:
+        return maze.grade(puzzle, time_limit=settings.time_limit, **resources)
+
+    return _run(settings, word, given, search, steps=steps)
+
+
+@commands.command()
+@_puzzle_options
+@click.option("--path", default="", metavar="MOVES", help="What is drawn so far, from the start: U, D, L and R.")
+@click.option("--steps", is_flag=True, help="Also list the deductions that lead up to the hint.")
+@shared_options(time_limit=TIME_LIMIT, batch=True)
+def hint(word: str | None, path: str, steps: bool, settings: Settings, **given: Any) -> int:
+    """Give the next step and its reason, and say if the path so far has gone wrong.
+
+    \b
+    Example:
+      gridwright maze hint 1,3,1/2,1,2 --path R
+    """
+
+    def search(puzzle: maze.Puzzle, resources: Resources) -> maze.Hint:
+        return maze.hint(puzzle, path, time_limit=settings.time_limit, **resources)
+
+    return _run(settings, word, given, search, steps=steps)
+
+
+@commands.command()
+@_puzzle_options
+@click.option("--path", required=True, metavar="MOVES", help="Moves from the start; add +ROW,COL:MOVES for a stray.")
+@shared_options()
+def check(word: str | None, path: str, settings: Settings, **given: Any) -> int:
+    """Say what is wrong with an attempt, without giving the solution away. The exit status is 1 if anything is.
+
+    \b
+    Examples:
+      gridwright maze check 3,2,2/1,3,3 --path RRDD
+      gridwright maze check 3,3,1,4/4,1,3,3 --path DDDRRR+0,2:RDLU
+    """
+
+    def review(puzzle: maze.Puzzle, resources: Resources) -> Review:
+        started, (main, *strays) = time.perf_counter(), as_strands(puzzle, path, ())
+        found = tuple(faults(puzzle, main, strays))
+        return Review(problem=puzzle, path=main, faults=found, complete=True, seconds=time.perf_counter() - started)
+
+    return _run(settings, word, given, review)
+
+
+@commands.command()
+@click.argument("size")
+@_distinct_option("tiles")
+@click.option("--minimal", is_flag=True, help="Find only the least ambiguous total and its clue sets.")
+@click.option("--first", is_flag=True, help="With --minimal, list one of those clue sets and not all.")
+@shared_options(time_limit=questions.TIME_LIMIT)
+def census(size: str, settings: Settings, **question: Any) -> int:
+    """Count all the paths from corner to corner, their tile sets, their clue sets and the ambiguous ones.
+
+    \b
+    Examples:
+      gridwright maze census 6x6
+      gridwright maze census 9x9 --minimal --distinct order
+    """
+
+    def search(sides: tuple[int, int], resources: Resources) -> maze.Census:
+        return maze.census(*sides, **question, time_limit=settings.time_limit, **resources)
+
+    return run_one(settings, partial(_size, size), search)
+
+
+@commands.command()
+@_distinct_option("tiles")
+@shared_options(time_limit=questions.TIME_LIMIT)
+def smallest(distinct: str, settings: Settings) -> int:
+    """Find the smallest square whose clues can allow two paths, and the least such clues.
+
+    \b
+    Example:
+      gridwright maze smallest -o smallest.png
+    """
+
+    def search(meaning: str, resources: Resources) -> maze.Smallest:
+        return maze.smallest(distinct=meaning, time_limit=settings.time_limit, **resources)
+
+    return run_one(settings, lambda: distinct, search)
+
+
+def _emit_all(output: Output, answers: Sequence[maze.Answer], view: View) -> None:
+    """Show the puzzles, and write their files and their booklet."""
+
+    def pages() -> bytes:
+        write_answers(file := io.BytesIO(), answers, view)
+        return file.getvalue()
+
+    for answer in answers:
+        output.emit(replace(answer, _view=view))
+    if answers:
+        output.write_summary(".pdf", pages)
+
+
+@commands.command()
+@click.argument("size")
+@click.option("--style", type=_choice(STYLES), default=STYLES[0], help="Clues alone, or pieces too. Default: counts.")
+@click.option("--grade", type=_choice(GRADES), help="Default: any of these.")
+@click.option("--fill", type=float, metavar="SHARE", help="Of the cells, such as 0.7. Default: 0.5; for tracks, 0.6.")
+@click.option("--count", type=click.IntRange(1), default=1, metavar="N", help="Different puzzles. Default: 1.")
+@_view_options("puzzle")
+@shared_options(time_limit=TIME_LIMIT, seed=True)
+def generate(size: str, settings: Settings, **request: Any) -> int:
+    """Make puzzles that are proven unique. -o FILE.pdf is a booklet of them all, with the answers at the back.
+
+    The exit status is 3 if fewer are found than were asked for.
+
+    \b
+    Examples:
+      gridwright maze generate 8x8 --style tracks --grade hard --count 12 -o booklet.pdf
+      gridwright maze generate 10x10 --count 3 --seed 7 -o puzzle-{n}.svg --width-mm 90
+    """
+    view, sides, status = _take_view(request), _size(size), Outcome.ANSWERED
+    search: Any = partial(maze.generate, *sides, **request, seed=settings.seed, time_limit=settings.time_limit)
+    with Output(settings, several=request["count"] > 1, summaries=(".pdf",)) as output:
+        answers: Any
+        try:
+            answers, interrupted = attempt(settings, lambda resources: search(**resources))
+        except maze.GenerationError as shortfall:
+            answers, interrupted, status = shortfall.found, False, Outcome.EMPTY
+            say(f"gridwright: {shortfall}")
+        _emit_all(output, answers, view)
+    return Outcome.INTERRUPTED if interrupted else Outcome.BAD_INPUT if output.failed else status
+
+
+@commands.command("print")
+@click.argument("word", metavar="INPUT")
+@_distinct_option(None)
+@_view_options("puzzle")
+@shared_options(time_limit=TIME_LIMIT)
+def print_puzzles(word: str, settings: Settings, **given: Any) -> int:
+    """Solve and grade the puzzles in INPUT, one to a line or as JSON, and draw them. -o FILE.pdf is a booklet.
+
+    \b
+    Example:
+      gridwright maze print 4x4:5nA,3,3,3,S2,S3,3,4,1 -o booklet.pdf --paper letter
+    """
+    view = _take_view(given)
+    puzzles = list(formats.puzzles_from_source(formats.source_of(word), given))
+    with Output(settings, several=len(puzzles) > 1, summaries=(".pdf",)) as output:
+        answers = []
+        for number, puzzle in enumerate(puzzles, start=1):
+            with settings.resources(f"puzzle {number}:") as resources:
+                answer = maze.solve(puzzle, time_limit=settings.time_limit, **resources)
+                grading = maze.grade(puzzle, time_limit=settings.time_limit, **resources) if answer.unique else None
+            answers.append(replace(answer, grade=grading.grade if grading else None))
+        _emit_all(output, answers, view)
+    return Outcome.BAD_INPUT if output.failed else Outcome.ANSWERED
+
+
+@commands.command()
+@_puzzle_options
+@click.option("--to", "form", type=_choice(_WRITERS), default="text", help="Default: text.")
+def convert(word: str | None, form: str, **given: Any) -> None:
+    """Write the puzzles in INPUT in another format, one to a line, as --batch reads them.
+
+    \b
+    Example:
+      gridwright maze convert --rows 3,5,3,1,1 --cols 2,2,3,2,4 --to tracks
+    """
+    show_notes()
+    puzzles = [_typed_puzzle(given)] if word is None else formats.puzzles_from_source(formats.source_of(word), given)
+    print_line(b"\n".join(map(_WRITERS[form], puzzles)))

@@ -1,0 +1,61 @@
+"""The rules' names, grades and reasons."""
+
+GRADES = ("easy", "tricky", "hard")
+BEYOND_RULES = "extreme"
+EASY, TRICKY, HARD = range(3)
+
+(
+    GIVEN,
+    TWO_SIDES,
+    ONLY_WAY,
+    DEAD_END,
+    FULL_LINE,
+    NEEDED_LINE,
+    NO_LOOP,
+    NO_SHORT_CUT,
+    PATH_DONE,
+    LAST_CELL,
+    LOOSE_END,
+    PAIR_TOO_MANY,
+    PAIR_NEEDED,
+    PARITY,
+    SEARCH,
+) = range(15)
+
+# Each rule's name, grade and reason. A reason speaks of a {line} and its {clue}, or of a {cell}.
+RULES = {
+    TWO_SIDES: ("two sides", "easy", "{cell} has all its links"),
+    ONLY_WAY: ("only way", "easy", "the path has no other way at {cell}"),
+    DEAD_END: ("dead end", "easy", "{cell} has fewer than two open sides"),
+    FULL_LINE: ("full line", "easy", "{line} already has {clue}"),
+    NEEDED_LINE: ("needed line", "easy", "{line} needs every cell that is left to have {clue}"),
+    NO_LOOP: ("no loop", "easy", "that link from {cell} would close a loop"),
+    NO_SHORT_CUT: ("no short cut", "easy", "that link from {cell} would finish the path too soon"),
+    PATH_DONE: ("path done", "easy", "the path is complete"),
+    LAST_CELL: (
+        "last cell",
+        "tricky",
+        "{line} lacks one cell and the path cannot cross it at a new one, so that cell adjoins the path in the line",
+    ),
+    LOOSE_END: (
+        "loose end",
+        "tricky",
+        "{line} lacks one cell and the path cannot cross it at a new one, so its only loose end goes along the line",
+    ),
+    PAIR_TOO_MANY: (
+        "pair too many",
+        "tricky",
+        "{line} lacks only one cell, and this one cannot be used without its neighbour in the line",
+    ),
+    PAIR_NEEDED: (
+        "pair needed",
+        "hard",
+        "{line} can spare only one cell, and without this one its neighbour in the line would be a dead end",
+    ),
+    PARITY: (
+        "parity",
+        "hard",
+        "this is the last open side of a region round {cell}, and the path must leave a region as often as it enters",
+    ),
+    SEARCH: ("search", BEYOND_RULES, "no rule applies, but a search finds no solution otherwise"),
+}

@@ -1,0 +1,129 @@
+"""One bounded, repeatable attempt at a puzzle."""
+
+import random
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gridwright.core.tasks import Stop
+from gridwright.maze.deduction import named
+from gridwright.maze.deduction.catalogue import GRADES, HARD
+from gridwright.maze.deduction.facts import Knowledge
+from gridwright.maze.generation.climb import MOST_FLIPS, climb
+from gridwright.maze.generation.paths import Sketch, wander
+from gridwright.maze.rules import SIDE_BITS, Path, Piece, Puzzle, counts_of, side_towards
+
+_PATHS_PER_ATTEMPT = 40
+_FLIPS_PER_CELL = 400
+_CLIMBS_PER_CELL = 2000
+_SETTLING_CLIMBS_PER_CELL = 10
+_SLICE_CELLS = 200_000  # Changes tried, times cells.
+
+
+class Request(NamedTuple):
+    """`length` is the number of cells wanted; the path may have one more or, on a full board, one fewer."""
+
+    height: int
+    width: int
+    style: str
+    grade: str | None
+    length: int
+
+
+def attempt(stop: Stop, request: Request, seed: str) -> tuple[Puzzle, str] | None:
+    """A puzzle that the named rules solve, and its grade; None if this seed gives none."""
+    chance = random.Random(seed)
+    hardest = HARD if request.grade is None else GRADES.index(request.grade)
+    for found in (_with_pieces if request.style == "tracks" else _counts_only)(request, hardest, chance):
+        if stop.spent:
+            return None
+        if found and request.grade in (None, GRADES[found[1]]):
+            return found[0], GRADES[found[1]]
+    return None
+
+
+def _length_for(request: Request, shortest: int) -> int:
+    """The length wanted, made to differ from the shortest by an even number."""
+    length = request.length + (request.length - shortest) % 2
+    return length if length <= request.height * request.width else length - 2
+
+
+def _counts_only(request: Request, hardest: int, chance: random.Random) -> Iterator[tuple[Puzzle, int] | None]:
+    """Puzzles from corner to corner, met along one climb, with None for each pause."""
+    height, width, cells = request.height, request.width, request.height * request.width
+    sketch, length = Sketch.around(height, width, 0, width - 1, chance.getrandbits(60)), height + width - 1
+    known = Knowledge.blank(height, width, (0, 0), (height - 1, width - 1), sketch.counts)
+    no_pieces, flips = np.zeros(cells, np.uint8), np.empty((MOST_FLIPS, 2), np.int64)
+    steps = max(1, min(_SETTLING_CLIMBS_PER_CELL * cells, _SLICE_CELLS // cells))
+    for done in range(0, _CLIMBS_PER_CELL * cells, steps):
+        # First stay short for a while, so as to forget the path along the border.
+        settling = done < _SETTLING_CLIMBS_PER_CELL * cells
+        grade = climb(
+            sketch,
+            known,
+            no_pieces,
+            flips,
+            length if settling else _length_for(request, length),
+            hardest,
+            steps,
+            not settling,
+        )
+        clues = sketch.counts.tolist()
+        yield None if grade == named.UNSOLVED else (Puzzle(clues[:height], clues[height:]), grade)
+
+
+def _with_pieces(request: Request, hardest: int, chance: random.Random) -> Iterator[tuple[Puzzle, int] | None]:
+    """Puzzles from the west edge to the south edge, each on a new path, with None for each pause."""
+    height, width = request.height, request.width
+    for _ in range(_PATHS_PER_ATTEMPT):
+        # To meet every line, a path needs a cell more for each that its doors are from their corners.
+        spare = request.length - (height + width - 1)
+        entry_row = chance.randint(0, min(height - 2, spare))
+        exit_column = width - 1 - chance.randint(0, min(width - 2, spare - entry_row))
+        sketch = Sketch.around(height, width, entry_row, exit_column, chance.getrandbits(60))
+        length = _length_for(request, height - entry_row + exit_column)
+        for _ in range(max(height, width)):
+            arrived = wander(sketch, length, _FLIPS_PER_CELL * min(height, width))
+            yield None
+        if arrived:
+            yield from _choose_pieces(sketch.path(), height, width, hardest, chance)
+
+
+def _choose_pieces(
+    path: Path, height: int, width: int, hardest: int, chance: random.Random
+) -> Iterator[tuple[Puzzle, int] | None]:
+    """Add pieces until the rules solve the puzzle, then drop each that they can do without.
+
+    The pieces at the two doors always stay: without them, Tracks does not let a player reach the edge.
+    """
+    bare = Puzzle(*counts_of(path, height, width), start=path[0], end=path[-1])
+    known = Knowledge.blank(height, width, bare.start, bare.end, bare._clue_array)
+    outside = ((path[0][0], -1), *path, (height, path[-1][1]))
+    pieces: list[Piece] = [
+        (*cell, f"{side_towards(cell, before)}{side_towards(cell, after)}")
+        for before, cell, after in zip(outside, path, outside[2:], strict=False)
+    ]
+    doors, inner = [pieces[0], pieces[-1]], chance.sample(pieces[1:-1], len(pieces) - 2)
+
+    def puzzle_with(given: list[Piece]) -> Puzzle:
+        return Puzzle(bare.rows, bare.cols, start=bare.start, end=bare.end, pieces=doors + given)
+
+    at_doors = puzzle_with([])._required_sides()
+
+    def grade_with(given: list[Piece]) -> int:
+        required = at_doors.copy()
+        for row, column, (one, other) in given:
+            required[row * width + column] = SIDE_BITS[one] | SIDE_BITS[other]
+        named.begin(known, required)
+        return named.deduce(known, hardest, False)
+
+    given: list[Piece] = []
+    while grade_with(given) == named.UNSOLVED:
+        given.append(next(piece for piece in inner if known.lacking[(piece[0] + 1) * (width + 1) + piece[1]]))
+        yield None
+    for piece in list(given):
+        fewer = [other for other in given if other != piece]
+        given = given if grade_with(fewer) == named.UNSOLVED else fewer
+        yield None
+    yield puzzle_with(given), grade_with(given)

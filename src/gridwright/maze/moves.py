@@ -1,0 +1,43 @@
+"""Paths as users give them: moves such as `RRDD`, or lists of cells."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
+
+from gridwright.core.errors import InputError, quoted
+from gridwright.maze.rules import Cell, Path, Puzzle, as_cell, beside, side_towards
+
+Drawn = str | Iterable[Sequence[int]]
+
+MOVE_OF_SIDE = {"N": "U", "E": "R", "S": "D", "W": "L"}
+DIRECTIONS = {"U": "up", "R": "right", "D": "down", "L": "left"}
+_SIDE_OF_MOVE = {move: side for side, move in MOVE_OF_SIDE.items()}
+_STRAND = re.compile(r"\s*(?:\(?(\d{1,9})\s*,\s*(\d{1,9})\)?\s*:)?([UDLR\s,]*)", re.IGNORECASE)
+
+
+def moves_of(path: Path) -> str:
+    """The steps of a path as letters: up, down, left and right.
+
+    >>> moves_of(((0, 0), (0, 1), (1, 1)))
+    'RD'
+    """
+    return "".join(MOVE_OF_SIDE.get(side_towards(*step) or "", "?") for step in pairwise(path))
+
+
+def as_path(drawn: Drawn, start: Cell) -> Path:
+    """The cells of a path given as cells, as moves from `start`, or as `ROW,COL:MOVES`."""
+    if not isinstance(drawn, Iterable):
+        raise InputError(f"a path is a string of moves or a list of cells, not {quoted(drawn)}")
+    if not isinstance(drawn, str):
+        return tuple(as_cell(cell, "a cell of the path") for cell in drawn)
+    strand = _STRAND.fullmatch(drawn)
+    if not strand:
+        raise InputError(f"{quoted(drawn)} is not a path: write moves such as RRDL, or ROW,COL:MOVES")
+    sides = [_SIDE_OF_MOVE[move] for move in strand[3].upper() if move in _SIDE_OF_MOVE]
+    return tuple(accumulate(sides, beside, initial=(int(strand[1]), int(strand[2])) if strand[1] else start))
+
+
+def as_strands(puzzle: Puzzle, drawn: Drawn, strays: Iterable[Drawn]) -> list[Path]:
+    """The path and then the strays. In text, `+` or `;` also sets off a stray."""
+    parts: list[Drawn] = [*re.split(r"[+;]", drawn)] if isinstance(drawn, str) else [drawn]
+    return [as_path(part, puzzle.start) for part in (*parts, *([strays] if isinstance(strays, str) else strays))]

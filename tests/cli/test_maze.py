@@ -1,0 +1,194 @@
+"""The commands, and what users of similar tools have asked for."""
+
+import base64
+import json
+import re
+import zlib
+from pathlib import Path
+
+import pytest
+from defusedxml import ElementTree
+from PIL import Image
+
+import gridwright
+from gridwright import maze
+
+TRACKS = "4x4:5nA,3,3,3,S2,S3,3,4,1"
+
+
+def moves(ran):
+    return {maze.moves_of(tuple(map(tuple, path))) for path in ran.document["solution"]["paths"]}
+
+
+def pages(name):
+    """The drawing commands of each page of a PDF."""
+    streams = re.findall(rb"stream\r?\n(.*?~>)", Path(name).read_bytes(), re.DOTALL)
+    return [zlib.decompress(base64.a85decode(stream, adobe=True)).decode() for stream in streams]
+
+
+def test_the_original_maze_has_two_tile_sets_and_none_upside_down(cli):
+    ran = cli("maze", "solve", "--rows", "3,5,3,1,1", "--cols", "2,2,3,2,4", "--distinct", "tiles", "--json")
+    assert (ran.document["unique"], moves(ran)) == (False, {"DRDRUURDRDDD", "DRURDDRURDDD"})
+    ran = cli("maze", "solve", "1,1,3,5,3/2,2,3,2,4")
+    assert ran.status == 1
+    assert "rows from the top" in ran.out
+
+
+def test_the_meaning_of_different_is_stated(cli):
+    assert moves(cli("maze", "solve", "3,3,3/3,3,3", "--json")) == {"RRDLLDRR", "DDRUURDD"}
+    for distinct, verdict in (("order", "Several solutions by order"), ("tiles", "Unique by tile set")):
+        out = cli("maze", "solve", "3,3,3/3,3,3", "--distinct", distinct).out
+        assert verdict in out
+        assert "unique by tile set but not by order" in out
+
+
+@pytest.mark.parametrize(("grid", "count"), [("p", "2"), ("5nA", "1"), ("5o", "1"), ("oA", "2")])
+def test_which_pieces_are_needed(cli, grid, count):
+    assert cli("maze", "count", f"4x4:{grid},3,3,3,S2,S3,3,4,1", "--json").document["count"] == count
+
+
+def test_a_stray_loop_is_rejected_although_the_counts_match(cli):
+    ran = cli("maze", "check", "3,3,1,4/4,1,3,3", "--path", "DDDRRR+0,2:RDLU", "--json")
+    assert ran.status == 1
+    assert ran.document["faults"] == ["a stray loop through (0, 2), (0, 3), (1, 3), (1, 2) is not part of the path"]
+    assert cli("maze", "solve", "3,3,1,4/4,1,3,3").status == 1
+
+
+def test_short_counts_are_named(cli):
+    faults = cli("maze", "check", "3,2,2/1,3,3", "--path", "RRDD", "--json").document["faults"]
+    assert faults == ["row 1 has 1 of its 2 cells", "row 2 has 1 of its 2 cells", "column 1 has 1 of its 3 cells"]
+    assert cli("maze", "check", "3,2,2/1,3,3", "--path", "RRDLDR").status == 0
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "path"),
+    [
+        (TRACKS, "RRDLLDRRRD"),
+        ("4x4:Co,3,3,3,S2,S3,3,4,1", "DDRUURDDRD"),
+        ("rows ? 2 ? / cols ? ? 3 / end 1 0", "RRDDLLU"),
+        ("rows 2 2 0 / cols 2 2 0 / end 1 0", "RDL"),
+    ],
+)
+def test_unique_puzzles_are_solved_and_the_checker_agrees(cli, puzzle, path):
+    ran = cli("maze", "solve", puzzle, "--json", "-o", "answer.json")
+    assert (ran.document["unique"], moves(ran)) == (True, {path})
+    assert "Accepted" in cli("verify", "answer.json").out
+
+
+def test_a_hint_corrects_one_step_and_gives_no_more_away(cli):
+    ran = cli("maze", "hint", "1,3,1/2,1,2", "--path", "R")
+    assert "is wrong: the start already fills row 0" in ran.out
+    assert "Go down" in ran.out
+    assert "DRRD" not in ran.out
+    assert "─" not in ran.out
+
+
+def test_a_sheet_is_monochrome_with_its_answer_on_another_page(cli):
+    cli("maze", "solve", TRACKS, "-o", "sheet.pdf")
+    puzzle, answer = pages("sheet.pdf")
+    assert all(text in puzzle for text in (TRACKS, "(A)", "(B)", "(4)"))
+    colours = [set(re.findall(r"(\S+) (\S+) (\S+) (?:rg|RG)", page)) for page in (puzzle, answer)]
+    assert all(red == green == blue for red, green, blue in colours[1])
+    assert colours[0] < colours[1]
+
+
+def test_impossible_requests_end_and_say_so(cli):
+    document = cli("maze", "census", "4x4", "--minimal", "--json").document
+    assert (document["least_total"], document["minimal"], document["complete"]) == (None, [], True)
+    assert "paths" not in document
+    for style in ("counts", "tracks"):
+        ran = cli("maze", "generate", "2x2", "--grade", "hard", "--style", style, "--time-limit", "none")
+        assert (ran.status, ran.out) == (3, "")
+        assert f"no hard 2x2 {style} puzzle" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "words"), [("4,4,4,4/4,4,4,4", "parity"), ("1,1,3/3,1,2", "5 and the column clues to 6")]
+)
+def test_contradictions_are_given_their_reason(cli, puzzle, words):
+    ran = cli("maze", "solve", puzzle, "--json")
+    assert (ran.status, ran.document["status"]) == (1, "infeasible")
+    assert words in ran.document["reason"]
+
+
+def test_an_id_without_an_exit_is_refused(cli):
+    assert cli("maze", "solve", "4x4:p,3,3,3,2,S3,3,4,1").refused("exit")
+
+
+def test_the_easiest_grade_comes_with_its_steps(cli):
+    document = cli("maze", "grade", "1,3,1/2,1,2", "--json").document
+    assert document["grade"] == "easy"
+    by_lines = [step for step in document["steps"] if step["rule"] in ("full line", "needed line")]
+    assert sum(len(step["used"] + step["empty"]) for step in by_lines) == 7
+    assert "1. Full line" in cli("maze", "grade", "1,3,1/2,1,2", "--steps").out
+
+
+@pytest.mark.parametrize(
+    ("size", "distinct", "count"),
+    [("3x3", "order", "12"), ("3x3", "tiles", "11"), ("10x10", "order", "41044208702632496804")],
+)
+def test_boards_without_clues_are_counted(cli, size, distinct, count):
+    assert cli("maze", "count", size, "--distinct", distinct, "--json").document["count"] == count
+
+
+def test_a_booklet_and_a_picture_of_each_puzzle(cli):
+    files = ["-o", "book.pdf", "-o", "p{n}.svg", "-o", "p{n}.png", "--width-mm", 90, "--paper", "letter"]
+    ran = cli("maze", "generate", "6x6", "--style", "tracks", "--count", 7, "--json", *files)
+    first, second, answers = pages("book.pdf")
+    assert [document["id"] in first for document in ran.documents] == [True] * 6 + [False]
+    assert ran.documents[6]["id"] in second
+    assert "Answers" in answers
+    assert b"[ 0 0 612 792 ]" in Path("book.pdf").read_bytes()
+    assert ElementTree.parse("p7.svg").getroot().get("width") == "90mm"
+    assert Image.open("p7.png").width > 400
+    cli("maze", "solve", ran.documents[6]["id"], "-o", "solved.svg")
+    assert Path("solved.svg").read_text().count("<polyline") == Path("p7.svg").read_text().count("<polyline") + 1
+
+
+def test_a_list_of_puzzles_is_printed_converted_and_solved(cli):
+    Path("list.txt").write_text(f"# Two puzzles\n{TRACKS}\n3,5,3,1,1/2,2,3,2,4\n")
+    assert cli("maze", "print", "list.txt", "-o", "book.pdf").status == 0
+    assert "several solutions" in pages("book.pdf")[0]
+    assert cli("maze", "convert", "list.txt", "--to", "tracks").out.split() == [TRACKS, "5x5:y,2,2,3,2,S4,S3,5,3,1,1"]
+    Path("batch.txt").write_text(cli("maze", "convert", "list.txt").out + "1,x/2\n")
+    ran = cli("maze", "solve", "--batch", "batch.txt", "--json")
+    assert [document.get("unique", document["status"]) for document in ran.documents] == [True, False, "error"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "solve 3,3,3/3,3,3",
+        "solve 2,2/2,2",
+        "count 4x4",
+        "grade 1,3,1/2,1,2",
+        "hint 1,3,1/2,1,2 --path R",
+        "check 1,3,1/2,1,2 --path RU",
+        "census 3x5",
+        "census 2x2 --minimal",
+        "smallest --distinct order",
+        "generate 5x5",
+    ],
+)
+def test_every_result_is_stored_loaded_and_drawn(cli, command):
+    ran = cli("maze", *command.split(), "--json", "-o", "result.json")
+    (loaded,) = gridwright.load("result.json")
+    assert loaded.to_dict() == ran.document
+    names = [f"out.{extension}" for extension in ("svg", "pdf", "csv", "txt", "gif")]
+    assert cli("draw", "result.json", *(part for name in names for part in ("-o", name))).status == 0
+    assert all(Path(name).exists() for name in names)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda answer: answer.update(unique=True),
+        lambda answer: answer.update(status="infeasible"),
+        lambda answer: answer["problem"].update(distinct="tiles"),
+        lambda answer: answer["solution"]["paths"][1].pop(3),
+    ],
+)
+def test_verify_rejects_a_false_answer(cli, spoil):
+    spoil(answer := cli("maze", "solve", "3,3,3/3,3,3", "--json").document)
+    Path("answer.json").write_text(json.dumps(answer))
+    assert cli("verify", "answer.json").status == 1

@@ -1,0 +1,139 @@
+import random
+
+import pytest
+
+import gridwright
+from gridwright import maze
+from gridwright.maze.search import driver
+from tests.maze import model
+
+PUZZLES = [model.random_puzzle(random.Random(seed)) for seed in range(600)]
+HARD = maze.Puzzle([9, 9, 8, 2, 5, 4, 6, 6, 3, 7], [5, 7, 6, 7, 8, 6, 6, 6, 5, 3])
+
+
+def blank(rows, cols, **options):
+    return maze.Puzzle([None] * rows, [None] * cols, **options)
+
+
+@pytest.mark.parametrize(("method", "step"), [("auto", 1), ("cpsat", 4)])
+def test_verdicts_match_plain_enumeration(method, step):
+    for puzzle in PUZZLES[::step]:
+        paths, answer = model.solutions(puzzle), maze.solve(puzzle, method=method)
+        assert answer.status == ("feasible" if paths else "infeasible"), vars(puzzle)
+        assert len(answer.paths) == min(2, model.different(paths, puzzle.distinct))
+        assert set(answer.paths) <= set(paths)
+        assert answer.unique_by_order == (len(paths) == 1 if paths else None)
+        assert answer.unique_by_tiles == (model.different(paths, "tiles") == 1 if paths else None)
+
+
+@pytest.mark.parametrize(("method", "step"), [("auto", 1), ("frontier", 1), ("search", 1), ("cpsat", 6)])
+def test_counts_match_plain_enumeration(method, step):
+    for puzzle in PUZZLES[::step]:
+        if (method == "frontier" and puzzle.distinct == "tiles") or (method == "search" and None in puzzle._doors):
+            continue
+        found = maze.count(puzzle, method=method)
+        assert found.complete
+        assert found.count == model.different(model.solutions(puzzle), puzzle.distinct), vars(puzzle)
+
+
+@pytest.mark.parametrize("distinct", ["order", "tiles"])
+def test_restarts_and_turns_lose_no_solution(distinct, monkeypatch):
+    monkeypatch.setattr(driver._Runs, "restart_at", property(lambda runs: runs.visited + 1, lambda *_: None), False)
+    monkeypatch.setattr(driver.Search, "_whose_turn", restarting_at_random(driver.Search._whose_turn))
+    for clues, paths in random.Random(1).sample(sorted(model.clue_sets(5, 5).items()), 400):
+        answer = maze.solve(maze.Puzzle(*clues, distinct=distinct))
+        assert len(answer.paths) == min(2, model.different(paths, distinct))
+
+
+def restarting_at_random(whose_turn):
+    chance = random.Random(2)
+
+    def turn(search):
+        search._seeker.visited += 40  # Brings the prover in early.
+        runs = whose_turn(search)
+        if chance.random() < 0.2:
+            runs._begin(runs.unexplored())
+        return runs
+
+    return turn
+
+
+def test_a_hard_puzzle_is_unique_with_every_seed():
+    assert len({maze.solve(HARD, seed=seed).paths for seed in range(4)}) == 1
+    assert maze.solve(HARD).unique
+    assert maze.count(HARD, method="frontier").count == 1
+
+
+def test_counts_pass_two_words():
+    assert maze.count(blank(12, 12)).count == 182413291514248049241470885236  # OEIS A007764
+    assert maze.count(blank(2, 200)).count == 2**199
+
+
+@pytest.mark.parametrize("side", [62, 63])
+def test_the_longest_sides_of_the_search_and_beyond(side):
+    for puzzle in (maze.Puzzle([side, 1], [1] * (side - 1) + [2]), maze.Puzzle([1] * (side - 1) + [2], [side, 1])):
+        answer = maze.solve(puzzle)
+        assert (answer.unique, answer.method) == (True, "search" if side == 62 else "cpsat")
+
+
+def test_a_sweep_that_does_not_fit_gives_way_or_refuses():
+    assert maze.count(HARD, memory_limit=100_000).count == 1
+    with pytest.raises(gridwright.LimitError, match="does not fit"):
+        maze.count(blank(12, 12), method="frontier", memory_limit=200_000)
+
+
+@pytest.mark.parametrize(
+    "puzzle", [blank(25, 25), blank(9, 9, distinct="tiles"), blank(9, 9, start=(3, 3), distinct="tiles")]
+)
+def test_a_count_that_is_cut_short_says_so(puzzle):
+    found = maze.count(puzzle, time_limit=0.2)
+    assert not found.complete
+    assert str(found).count("At least") == 1
+
+
+def test_no_time_gives_no_verdict():
+    answer = maze.solve(HARD, time_limit=0)
+    assert answer.status != "infeasible"
+    assert answer.unique is None
+    assert not maze.grade(HARD, time_limit=0).complete
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: maze.solve(blank(3, 3, start=(1, 1)), method="search"), "on the border"),
+        (lambda: maze.count(blank(3, 3, distinct="tiles"), method="frontier"), "orders only"),
+        (lambda: maze.solve("3x3"), "expected a Puzzle"),
+        (lambda: maze.Puzzle([1, -2], [1]), "at least 0"),
+        (lambda: maze.Puzzle([], [1]), "at least 1"),
+        (lambda: blank(201, 3), "too many"),
+        (lambda: blank(3, 3, end=(3, 0)), "off the 3x3 board"),
+        (lambda: blank(3, 3, pieces=[(1, 1, "NN")]), "two of the sides"),
+        (lambda: blank(3, 3, pieces=[(1, 1, "NS"), (1, 1, "EW")]), "two pieces"),
+    ],
+)
+def test_bad_requests_are_refused(call, words):
+    with pytest.raises(gridwright.InputError, match=words):
+        call()
+
+
+def test_the_checker_accepts_exactly_the_solutions():
+    for puzzle in PUZZLES[:150]:
+        right = model.solutions(puzzle)
+        for path in model.all_paths(*puzzle.size, puzzle.start, puzzle.end)[:40] + right[:3]:
+            assert (not any(maze.rules.faults(puzzle, path))) == (path in right)
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        ("RDLURRDD", "twice"),
+        ("UU", "leaves the board"),
+        ([(0, 0), (2, 2)], "jumps"),
+        ("0,1:RDD", "starts at"),
+        ([], "empty"),
+    ],
+)
+def test_the_checker_names_a_broken_walk(path, words):
+    with pytest.raises(gridwright.IllegalSolutionError, match=words):
+        maze.check(blank(3, 3), path)
