@@ -22,7 +22,7 @@ def moves(ran):
 
 def pages(name):
     """The drawing commands of each page of a PDF."""
-    streams = re.findall(rb"stream\r?\n(.*?~>)", Path(name).read_bytes(), re.DOTALL)
+    streams = re.findall(rb">>\s*stream\r?\n(.*?~>)", Path(name).read_bytes(), re.DOTALL)
     return [zlib.decompress(base64.a85decode(stream, adobe=True)).decode() for stream in streams]
 
 

@@ -77,7 +77,7 @@ def test_hints_alone_solve_a_puzzle():
     assert moves == maze.moves_of(made.paths[0])
 
 
-@pytest.mark.parametrize(("moves", "words"), [("U", "leaves the board"), ("DU", "twice"), ("DRRDL", "(2, 2)")])
+@pytest.mark.parametrize(("moves", "words"), [("U", "leaves the board"), ("DU", "twice"), ("DRRDL", "the end")])
 def test_a_hint_explains_an_impossible_step(moves, words):
     assert words in maze.hint(maze.Puzzle([1, 3, 1], [2, 1, 2]), moves).mistake
 

@@ -2,7 +2,7 @@
 
 import io
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,7 +11,7 @@ import click
 
 from gridwright import maze
 from gridwright.cli.console import say, show_notes
-from gridwright.cli.options import Settings, parsed_by, shared_options, with_options
+from gridwright.cli.options import Decorator, Settings, parsed_by, shared_options, with_options
 from gridwright.cli.output import Output, print_line
 from gridwright.cli.running import attempt, run_one, run_puzzles
 from gridwright.core.budget import Resources
@@ -37,18 +37,18 @@ _WRITERS: dict[str, Callable[[maze.Puzzle], bytes]] = {
 }
 
 
-def _choice(names: Any) -> click.Choice[str]:
+def _choice(names: Iterable[str]) -> click.Choice[str]:
     return click.Choice(list(names), case_sensitive=False)
 
 
-def _distinct_option(default: str | None) -> Any:
+def _distinct_option(default: str | None) -> Decorator:
     meaning = "Paths differ if their steps do (order), or only if their cells do (tiles)."
     return click.option(
         "--distinct", type=_choice(MEANINGS), default=default, help=f"{meaning} Default: {default or 'order'}."
     )
 
 
-def _list_option(name: str, parse: Callable[[str], object], metavar: str, text: str) -> Any:
+def _list_option(name: str, parse: Callable[[str], object], metavar: str, text: str) -> Decorator:
     return click.option(name, callback=parsed_by(parse), metavar=metavar, help=text)
 
 
@@ -63,7 +63,7 @@ _puzzle_options = with_options(
 )
 
 
-def _view_options(show: str) -> Any:
+def _view_options(show: str) -> Decorator:
     return with_options(
         click.option(
             "--show", type=_choice(("puzzle", "solution")), default=show, help=f"What pictures show. Default: {show}."

@@ -48,8 +48,8 @@ def _marks(panel: Panel, *, grey: bool) -> Iterator[Mark]:
         yield from [Label(width + 0.5, row + 0.5, str(clue), 0.5, ink)] * (clue is not None)
     if len(panel.path) > 1:
         yield Line([_point(cell) for cell in panel.path], colour, _TRACK)
-    for row, column, (one, other) in puzzle.pieces:
-        yield Line([_point((row, column), side) for side in (one, None, other)], ink, _TRACK)
+    for row, column, sides in puzzle.pieces:
+        yield Line([_point((row, column), side) for side in (sides[0], None, sides[1])], ink, _TRACK)
     for name, end, door in zip("AB", (puzzle.start, puzzle.end), puzzle._doors, strict=True):
         x, y = _point(end)
         if door:

@@ -93,4 +93,5 @@ class Reasoner:
                 cells[value].append(cell)
         used, parted = () if links[YES] else cells[YES], () if cells[NO] else links[NO]
         name, grade, _ = RULES[rule]
-        return Step(name, grade, self._reason(rule, subject), *map(tuple, (used, cells[NO], links[YES], parted)))
+        reason = self._reason(rule, subject)
+        return Step(name, grade, reason, tuple(used), tuple(cells[NO]), tuple(links[YES]), tuple(parted))

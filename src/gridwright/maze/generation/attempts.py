@@ -16,7 +16,7 @@ from gridwright.maze.rules import SIDE_BITS, Path, Piece, Puzzle, counts_of, sid
 
 _PATHS_PER_ATTEMPT = 40
 _FLIPS_PER_CELL = 400
-_CLIMBS_PER_CELL = 2000
+_FRUITLESS_CLIMBS_PER_CELL = 300  # Changes tried without getting nearer to the length wanted.
 _SETTLING_CLIMBS_PER_CELL = 10
 _SLICE_CELLS = 200_000  # Changes tried, times cells.
 
@@ -56,20 +56,15 @@ def _counts_only(request: Request, hardest: int, chance: random.Random) -> Itera
     known = Knowledge.blank(height, width, (0, 0), (height - 1, width - 1), sketch.counts)
     no_pieces, flips = np.zeros(cells, np.uint8), np.empty((MOST_FLIPS, 2), np.int64)
     steps = max(1, min(_SETTLING_CLIMBS_PER_CELL * cells, _SLICE_CELLS // cells))
-    for done in range(0, _CLIMBS_PER_CELL * cells, steps):
-        # First stay short for a while, so as to forget the path along the border.
-        settling = done < _SETTLING_CLIMBS_PER_CELL * cells
-        grade = climb(
-            sketch,
-            known,
-            no_pieces,
-            flips,
-            length if settling else _length_for(request, length),
-            hardest,
-            steps,
-            not settling,
-        )
+    for _ in range(0, _SETTLING_CLIMBS_PER_CELL * cells, steps):  # Stay short until the path along the border is gone.
+        climb(sketch, known, no_pieces, flips, length, hardest, steps, False)
+        yield None
+    wanted, fruitless = _length_for(request, length), 0
+    while fruitless < _FRUITLESS_CLIMBS_PER_CELL * cells:
+        grade = climb(sketch, known, no_pieces, flips, wanted, hardest, steps, True)
         clues = sketch.counts.tolist()
+        reached = min(wanted, sum(clues[:height]))
+        fruitless, length = 0 if reached > length else fruitless + steps, max(length, reached)
         yield None if grade == named.UNSOLVED else (Puzzle(clues[:height], clues[height:]), grade)
 
 
@@ -113,8 +108,8 @@ def _choose_pieces(
 
     def grade_with(given: list[Piece]) -> int:
         required = at_doors.copy()
-        for row, column, (one, other) in given:
-            required[row * width + column] = SIDE_BITS[one] | SIDE_BITS[other]
+        for row, column, sides in given:
+            required[row * width + column] = SIDE_BITS[sides[0]] | SIDE_BITS[sides[1]]
         named.begin(known, required)
         return named.deduce(known, hardest, False)
 

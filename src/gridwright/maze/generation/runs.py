@@ -23,8 +23,8 @@ MOST_PUZZLES = 100_000
 
 _USUAL_FILL = {"counts": 0.5, "tracks": 0.6}
 _SMALL_CELLS = 36  # Such boards have few puzzles of any one length, so by default every length is tried.
-_PATIENCE_CELLS = 1600  # Fruitless attempts in a row, times cells, before giving up.
-_LEAST_PATIENCE = 4
+_PATIENCE_CELLS = 2400  # Fruitless attempts in a row, times cells, before giving up.
+_LEAST_PATIENCE, _MOST_PATIENCE = 6, 100
 
 
 class GenerationError(GridwrightError):
@@ -93,7 +93,7 @@ def generate(
             for number, length in enumerate(itertools.cycle(lengths))
         )
         failures = repeats = 0
-        patience, since = max(_LEAST_PATIENCE, _PATIENCE_CELLS // (rows * cols)), 0.0
+        patience, since = min(_MOST_PATIENCE, max(_LEAST_PATIENCE, _PATIENCE_CELLS // (rows * cols))), 0.0
         with closing(run_tasks(tasks, budget)) as results:
             for _, made in results:
                 if made and made[0] not in found and (answer := _proven(*made, budget)):

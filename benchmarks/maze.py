@@ -1,0 +1,223 @@
+"""Mazes: deciding against CP-SAT, counting against Graphillion, the census, and generating.
+
+`--peer cpsat_maze=FILE` names a module with `Puzzle` and `solve`; without it the peer is our own `cpsat` method,
+which has the same model and settings. Graphillion is used if it can be imported.
+"""
+
+import importlib.util
+import random
+import runpy
+import time
+from functools import partial
+from statistics import median
+
+from benchmarks.harness import Figure, case, command, data_lines, python_process, timed
+from gridwright import maze
+from gridwright.core.budget import Budget
+from gridwright.maze import hooks
+from gridwright.maze.formats import puzzle_document, puzzle_from_document
+from gridwright.maze.generation.paths import Sketch, wander
+from gridwright.maze.search.driver import Search
+
+SIDES = (8, 10, 12, 15)
+GRAPHILLION = """
+import time
+from graphillion import GraphSet
+started = time.perf_counter()
+edges = [(cell, cell + step) for cell in range(169) for step in (1, 13) if cell + step < 169 and (step > 1 or cell % 13 < 12)]
+GraphSet.set_universe(edges, traversal="as-is")
+print(GraphSet.paths(0, 168).len(), time.perf_counter() - started)
+"""
+
+
+def puzzle_of(sketch):
+    side = len(sketch.counts) // 2
+    return maze.Puzzle(sketch.counts[:side].tolist(), sketch.counts[side:].tolist())
+
+
+def random_path_puzzle(side, fill, seed):
+    sketch = Sketch.around(side, side, 0, side - 1, seed << 40)
+    wander(sketch, int(fill * side * side) | 1, 4 * side**4)
+    return puzzle_of(sketch)
+
+
+def effort_if_unique(puzzle):
+    """The nodes that our search takes to prove the puzzle unique; 0 if it is not."""
+
+    def run(work):
+        try:
+            while True:
+                next(work)
+        except StopIteration as end:
+            return end.value
+
+    search = Search(puzzle, seed=99)
+    run(search.first())
+    return 0 if run(search.other("order")) else sum(runs.visited for runs in (search._seeker, search._prover) if runs)
+
+
+def hard_puzzle(side, seed):
+    """A unique puzzle, bent a little at a time so as to be hard for our search in particular."""
+    chance, best, most = random.Random(seed), Sketch.around(side, side, 0, side - 1, 0), 0
+    for step in range(2500):
+        sketch = Sketch(best.colours.copy(), best.counts.copy(), best.random + (step << 30) + (seed << 50))
+        wander(sketch, int(sketch.counts.sum()) // 2 + chance.choice((0, 0, 2)), side)
+        if (effort := effort_if_unique(puzzle_of(sketch))) >= most:
+            best, most = sketch, effort
+        if most > 3000:
+            break
+    return puzzle_of(best)
+
+
+def known_puzzles(options, *prefixes):
+    lines = data_lines(options, "maze.jsonl")
+    return [puzzle_from_document(line["problem"]) for line in lines if line["name"].startswith(prefixes)]
+
+
+def our_seconds(puzzle, **options):
+    """The number of paths found and the time, for a copy of the puzzle with nothing worked out yet."""
+    answer, seconds = timed(partial(maze.solve, puzzle_from_document(puzzle_document(puzzle)), **options))
+    assert answer.unique is not None or answer.reason
+    return len(answer.paths), seconds
+
+
+def peer_of(options):
+    if "cpsat_maze" not in options.peers:
+        return "our cpsat method", partial(our_seconds, method="cpsat")
+    peer = runpy.run_path(options.peers["cpsat_maze"])
+
+    def seconds(puzzle):
+        bits = {"E": 1, "N": 2, "W": 4, "S": 8}
+        pieces = {(row, column): sum(map(bits.get, sides)) for row, column, sides in puzzle.pieces}
+        result = peer["solve"](peer["Puzzle"](puzzle.rows, puzzle.cols, puzzle.start, puzzle.end, pieces))
+        return len(result.paths), result.cpu
+
+    return "CP-SAT", seconds
+
+
+def race(puzzles, peer):
+    """Our times and the peer's."""
+    ours, theirs = list(map(our_seconds, puzzles)), list(map(peer, puzzles))
+    assert [found for found, _ in ours] == [found for found, _ in theirs]
+    return [seconds for _, seconds in ours], [seconds for _, seconds in theirs]
+
+
+@case()
+def deciding(options):
+    hooks.warm(Budget())
+    name, peer = peer_of(options)
+    race([maze.Puzzle([3] * 3, [3] * 3)] * 3, peer)
+    made = [
+        maze.generate(side, side, style="tracks", grade=grade, count=2) for side in SIDES for grade in ("easy", "hard")
+    ]
+    groups = {
+        "Tracks, generated": [answer.problem for answers in made for answer in answers],
+        "Tracks, data": [maze.read(line["id"]) for line in data_lines(options, "tracks.jsonl")],
+        "random paths, seeded": [random_path_puzzle(side, fill, side) for side in SIDES for fill in (0.3, 0.5, 0.75)],
+        "random paths, data": [it for it in known_puzzles(options, "uniform", "sparse") if len(it.rows) <= 15],
+        "hard, seeded": [hard_puzzle(side, seed) for side in (10, 12, 15) for seed in range(2)],
+        "hard, data": known_puzzles(options, "unique", "impossible"),
+    }
+    for group, puzzles in groups.items():
+        if puzzles:
+            ours, theirs = race(puzzles, peer)
+            summary, target = (sum, 5) if group.startswith("hard") else (median, 30)
+            ratio = summary(theirs) / summary(ours)
+            measured = f"{summary.__name__} {1000 * summary(ours):.2f} ms, {ratio:.1f}x"
+            work, peers = f"decide {len(puzzles)} {group}", f"{name} {1000 * summary(theirs):.1f} ms"
+            yield Figure(work, measured, f"{target}x", ratio >= target, peers)
+    puzzles = [puzzle_document(puzzle) for puzzles in groups.values() for puzzle in puzzles]
+    slowest = max(
+        our_seconds(puzzle_from_document(it, {"distinct": by}))[1] for it in puzzles for by in ("order", "tiles")
+    )
+    yield Figure("slowest of these, in either meaning", f"{slowest:.2f} s", "2 s", slowest <= 2)
+
+
+@case()
+def large(options):
+    hooks.warm(Budget())
+    seeded = [random_path_puzzle(30, fill, seed) for fill in (0.35, 0.55, 0.75) for seed in range(3)]
+    for group, puzzles in (("seeded", seeded), ("data", known_puzzles(options, "uniform-30", "sparse-30"))):
+        if times := [timed(partial(maze.solve, puzzle, time_limit=20))[1] for puzzle in puzzles]:
+            measured = f"median {median(times):.2f} s, slowest {max(times):.2f} s"
+            yield Figure(f"decide {len(times)} random paths of 30x30, {group}", measured, "10 s", max(times) <= 10)
+
+
+@case()
+def known_answers(options):
+    checks = []
+    for line in data_lines(options, "maze.jsonl"):
+        for distinct in ("order", "tiles"):
+            puzzle, known = puzzle_from_document(line["problem"], {"distinct": distinct}), line["known"]
+            checks.append(len(maze.solve(puzzle).paths) == min(2, known[distinct]))
+            if known[f"{distinct}_exact"]:
+                found = maze.count(puzzle)
+                checks.append(found.complete and found.count == known[distinct])
+    for line in data_lines(options, "tracks.jsonl"):
+        puzzle = maze.read(line["id"])
+        checks.append(maze.solve(puzzle).to_dict()["solution"]["paths"] == [line["known"]["path"]])
+        checks += [maze.grade(puzzle).grade == line["known"]["grade"], maze.solve(puzzle).id == line["id"]]
+    for line in data_lines(options, "maze-census.jsonl"):
+        table = maze.census(*map(int, line["size"].split("x")), distinct=line["distinct"])
+        found = {key: len(table.minimal) if key == "minimal_count" else getattr(table, key) for key in line["known"]}
+        checks.append(table.complete and found == line["known"])
+    if checks:
+        yield Figure(
+            "known verdicts, counts, grades, IDs, censuses", f"{sum(checks)} of {len(checks)}", "all", all(checks)
+        )
+
+
+@case()
+def census(options):
+    hooks.warm(Budget())
+    runs = {workers: command("maze", "census", "7x7", "--json", "--workers", workers) for workers in (1, 2)}
+    for workers, run in runs.items():
+        assert run.document["paths"] == "575780564"
+        met = run.seconds <= 30 and run.peak_bytes <= 2e9
+        measured = f"{run.seconds:.1f} s, {run.peak_bytes / 1e6:.0f} MB (whole process)"
+        yield Figure(f"census 7x7, {workers} threads", measured, *(("30 s, 2 GB", met) if workers == 2 else ()))
+    for side in (8, 9):
+        table = maze.census(side, side, minimal=True, workers=1)
+        measured = f"{table.least_total}, {len(table.minimal):,} clue sets, {table.seconds:.2f} s"
+        yield Figure(f"least total {side}x{side}", measured, str(4 * side + 6), table.least_total == 4 * side + 6)
+
+
+@case(by_default=False)
+def conjecture(options):
+    """Ten minutes of processor time, on one thread."""
+    hooks.warm(Budget())
+    started = time.process_time()
+    for side in range(5, 30):
+        for distinct in ("order", "tiles"):
+            before = time.process_time()
+            left = max(0, 600 - (before - started))
+            table = maze.census(side, side, distinct=distinct, minimal=True, first=True, workers=1, time_limit=left)
+            if not table.complete:
+                return
+            work, spent = f"least total {side}x{side} by {distinct}", time.process_time() - before
+            yield Figure(work, f"{table.least_total}, {spent:.1f} s", "4N+6", table.least_total == 4 * side + 6)
+
+
+@case()
+def counting(options):
+    found = maze.count(maze.read("13x13"))
+    if importlib.util.find_spec("graphillion") is None:
+        yield Figure("all paths of 13x13", f"{found.seconds:.2f} s", "5x", None, "Graphillion is not installed")
+        return
+    count, seconds = python_process(
+        "-c", f"import os; os.environ['OMP_NUM_THREADS'] = '1'\n{GRAPHILLION}"
+    ).output.split()
+    assert int(count) == found.count
+    ratio, peer = float(seconds) / found.seconds, f"Graphillion {float(seconds):.1f} s"
+    yield Figure("all paths of 13x13", f"{found.seconds:.2f} s, {ratio:.1f}x", "5x", ratio >= 5, peer)
+
+
+@case()
+def generating(options):
+    hooks.warm(Budget())
+    for side, style, fill, target in ((15, "tracks", None, 0.2), (12, "counts", 0.5, 5)):
+        for grade in ("easy", "tricky", "hard"):
+            make = partial(maze.generate, side, side, style=style, grade=grade, fill=fill, workers=1)
+            times = [timed(partial(make, seed=seed))[1] for seed in range(20)]
+            measured = f"median {median(times):.3f} s, slowest {max(times):.2f} s"
+            yield Figure(f"generate {side}x{side} {style}, {grade}", measured, f"{target} s", median(times) <= target)
