@@ -34,7 +34,7 @@ class View:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Answer(results.Answer[Puzzle, tuple[Path, ...] | None], DrawnBoards):
+class Answer(DrawnBoards, results.Answer[Puzzle, tuple[Path, ...] | None]):
     """A puzzle's verdict. `solution` holds one path, or two that differ; each is a tuple of cells.
 
     `unique_by_order` and `unique_by_tiles` are None where there is no solution, or where that was not decided.
@@ -158,7 +158,7 @@ def save_booklet(answers: Iterable[Answer], path: PathLike, *, paper: str = "a4"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Count(results.Report, DrawnBoards):
+class Count(DrawnBoards, results.Report):
     """The number of solutions, in the puzzle's meaning. Unless it is `complete`, there are at least so many."""
 
     kind = "count"

@@ -1,6 +1,6 @@
 """The reasons for having no solution that can be seen without a search."""
 
-from gridwright.maze.rules import Puzzle, beside, faults
+from gridwright.maze.rules import Puzzle, faults
 
 NO_PATH = "a complete search finds no path that meets every clue"
 
@@ -49,7 +49,7 @@ def _length_obstacle(puzzle: Puzzle) -> str | None:
 def piece_obstacle(puzzle: Puzzle) -> str | None:
     for row, column, sides in puzzle.pieces:
         cell = row, column
-        inward = puzzle._holds(beside(cell, sides[0])) + puzzle._holds(beside(cell, sides[1]))
+        inward = puzzle._inner_sides(row, column, sides).bit_count()
         if cell in (puzzle.start, puzzle.end):
             if inward != 1:
                 return f"the piece {sides} is at the end {cell}, so exactly one of its sides must point off the board"

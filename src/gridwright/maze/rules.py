@@ -1,5 +1,6 @@
 """The puzzle, and the checker that every path must pass."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,7 +25,7 @@ MISSING = -1  # A missing clue, in arrays.
 NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8
 SIDE_BITS = {"N": NORTH, "E": EAST, "S": SOUTH, "W": WEST}
 STEPS = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}
-OPPOSITE = {"N": "S", "E": "W", "S": "N", "W": "E"}
+_BIT_OF_STEP = {step: SIDE_BITS[side] for side, step in STEPS.items()}
 _SIDE_OF_STEP = {step: side for side, step in STEPS.items()}
 
 
@@ -134,6 +135,15 @@ class Puzzle:
             raise InputError(f"a piece has two of the sides N, E, S and W, not {quoted(piece[2])}")
         return (*self._on_board(piece[:2], "the piece"), sides)
 
+    def _outer_sides(self, row: int, column: int) -> int:
+        """The sides of a cell that lead off the board."""
+        height, width = len(self.rows), len(self.cols)
+        return NORTH * (row == 0) | EAST * (column == width - 1) | SOUTH * (row == height - 1) | WEST * (column == 0)
+
+    def _inner_sides(self, row: int, column: int, sides: str) -> int:
+        """Those sides of a piece that lead to another cell."""
+        return (SIDE_BITS[sides[0]] | SIDE_BITS[sides[1]]) & ~self._outer_sides(row, column)
+
     def _line_name(self, line: int) -> str:
         """Lines are the rows and then the columns."""
         return f"row {line}" if line < len(self.rows) else f"column {line - len(self.rows)}"
@@ -143,8 +153,12 @@ class Puzzle:
         """The sides by which the path enters and leaves the board; None for an inner end."""
 
         def door(cell: Cell, preferred: str) -> str | None:
-            given = "".join(piece[2] for piece in self.pieces if piece[:2] == cell)
-            return next((side for side in given + preferred if not self._holds(beside(cell, side))), None)
+            outer = self._outer_sides(*cell)
+            given = [sides for row, column, sides in self.pieces if (row, column) == cell]
+            for side in "".join(given) + preferred:
+                if SIDE_BITS[side] & outer:
+                    return side
+            return None
 
         return door(self.start, "WNSE"), door(self.end, "SENW")
 
@@ -158,8 +172,7 @@ class Puzzle:
         width = len(self.cols)
         required = bytearray(len(self.rows) * width)
         for row, column, sides in self.pieces:
-            for side in sides:
-                required[row * width + column] |= SIDE_BITS[side] * self._holds(beside((row, column), side))
+            required[row * width + column] = self._inner_sides(row, column, sides)
         for cell, following in pairwise(drawn):
             required[cell[0] * width + cell[1]] |= SIDE_BITS[side_towards(cell, following) or ""]
         return np.frombuffer(required, np.uint8)
@@ -196,19 +209,16 @@ def faults(puzzle: Puzzle, path: Path, strays: Sequence[Path] = ()) -> Iterator[
 def step_faults(puzzle: Puzzle, path: Path) -> Iterator[str]:
     """What keeps `path` from being a walk on the board that never meets itself."""
     height, width = puzzle.size
-    seen: set[Cell] = set()
     last_row, last_column = path[0]
-    for cell in path:
-        row, column = cell
+    for row, column in path:
         if not (0 <= row < height and 0 <= column < width):
-            yield f"the path leaves the board at {cell}"
+            yield f"the path leaves the board at {row, column}"
             return
-        if cell in seen:
-            yield f"the path comes to {cell} twice"
-        elif seen and abs(row - last_row) + abs(column - last_column) != 1:
-            yield f"the path jumps from {last_row, last_column} to {cell}"
-        seen.add(cell)
-        last_row, last_column = cell
+        if abs(row - last_row) + abs(column - last_column) > 1:
+            yield f"the path jumps from {last_row, last_column} to {row, column}"
+        last_row, last_column = row, column
+    if len(set(path)) < len(path):
+        yield from (f"the path comes to {cell} twice" for cell, visits in Counter(path).items() if visits > 1)
 
 
 def counts_of(cells: Iterable[Cell], height: int, width: int) -> tuple[list[int], list[int]]:
@@ -223,6 +233,8 @@ def counts_of(cells: Iterable[Cell], height: int, width: int) -> tuple[list[int]
 
 def _clue_faults(puzzle: Puzzle, cells: set[Cell]) -> Iterator[str]:
     rows, cols = counts_of(cells, *puzzle.size)
+    if (*rows, *cols) == puzzle.rows + puzzle.cols:
+        return
     for line, (count, clue) in enumerate(zip(rows + cols, puzzle.rows + puzzle.cols, strict=True)):
         if count != clue and clue is not None:
             amount = f"{count} of its {clue} cells" if count < clue else f"{count - clue} more than its clue of {clue}"
@@ -233,8 +245,10 @@ def _piece_faults(puzzle: Puzzle, path: Path) -> Iterator[str]:
     place = dict(zip(path, range(len(path)), strict=True)) if puzzle.pieces else {}
     for row, column, sides in puzzle.pieces:
         index = place.get(cell := (row, column))
-        ahead = [near for side in sides if puzzle._holds(near := beside(cell, side))]
-        if index is None or sorted(ahead) != sorted(path[max(0, index - 1) : index] + path[index + 1 : index + 2]):
+        crossed = 0
+        for near_row, near_column in () if index is None else path[max(0, index - 1) : index + 2]:
+            crossed |= _BIT_OF_STEP.get((near_row - row, near_column - column), 0)
+        if index is None or crossed != puzzle._inner_sides(row, column, sides):
             yield f"the path does not follow the piece {sides} at {cell}"
 
 

@@ -28,7 +28,7 @@ class Ambiguity:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class LeastAmbiguous(Report, DrawnBoards):
+class LeastAmbiguous(DrawnBoards, Report):
     """`minimal` holds the ambiguous clue sets of the least total."""
 
     distinct: str

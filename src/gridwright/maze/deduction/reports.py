@@ -38,7 +38,7 @@ class Step:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class _Reasoned(Report, DrawnBoards):
+class _Reasoned(DrawnBoards, Report):
     problem: Puzzle
     steps: tuple[Step, ...] = ()
     reason: str | None = None
@@ -117,7 +117,7 @@ class Hint(_Reasoned):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Review(Report, DrawnBoards):
+class Review(DrawnBoards, Report):
     """Everything that is wrong with an attempt."""
 
     kind = "check"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridwright.core.arrays import Int32s, Int64Grid, Int64s
-from gridwright.core.intrinsics import scramble
+from gridwright.core.intrinsics import scramble, wrapping_product
 from gridwright.core.kernel import helper, kernel
 from gridwright.maze.frontier.plugs import DEAD, after_cell
 from gridwright.maze.rules import EAST, MISSING, SOUTH, Puzzle, transposed
@@ -22,6 +22,7 @@ _ROW_SHIFT = 2 * (_WIDEST + 1)
 _PLUGS = (1 << _ROW_SHIFT) - 1
 _LIMB_BITS = 62
 _KEY_WORDS = 2
+_ODD_NUMBER = 0x2545F4914F6CDD1D
 _SLICE_STATES = 100_000
 
 
@@ -54,7 +55,7 @@ def _can_supply(cell: _Cell, needs: int) -> bool:
 @helper
 def _add(source: Int64s, head: int, needs: int, targets: Int64Grid, count: int, slots: Int32s) -> int:
     """Add the ways of `source` to a state, which is new unless `slots` has its number + 1; return the new count."""
-    slot = scramble(head ^ scramble(needs)) & len(slots) - 1
+    slot = scramble(head ^ wrapping_product(needs, _ODD_NUMBER)) & len(slots) - 1
     while slots[slot]:
         target = slots[slot] - 1
         if targets[target, 0] == head and targets[target, 1] == needs:
@@ -128,7 +129,7 @@ def count_orders(puzzle: Puzzle, memory: int) -> Sliced[int | None]:
             demands=np.cumsum(fullest, dtype=np.int64),
         )
         # No state gets more ways than all have together, so with this margin the top limb never carries.
-        if (states[:, -1] + 1.0).sum() > 2.0 ** (_LIMB_BITS - 1):
+        if states[:, -1].sum(dtype=float) + len(states) > 2.0 ** (_LIMB_BITS - 1):
             states = np.pad(states, ((0, 0), (0, 1)))
         slot_count = 1 << (3 * len(states)).bit_length()
         if 4 * states.nbytes + 4 * slot_count > memory or slot_count > 2**31:

@@ -18,12 +18,16 @@ _SLICE_CELLS = 200_000  # Nodes times cells: about a hundredth of a second.
 _FIRST_RUN = 100
 _SEEKER_GROWTH, _PROVER_GROWTH = 1.1, 3.0
 _EVEN_CELLS = 400  # On a board of this size the two get equal time. Larger boards are seldom proven.
+_MOST_SHARE = 8.0
 
 
 class _Runs:
     """A tree that starts again from its root after ever longer runs of nodes."""
 
-    def __init__(self, root: UInt16s, seed: int, *, eager: bool) -> None:
+    def __init__(self, puzzle: Puzzle, root: UInt16s, seed: int, *, eager: bool) -> None:
+        height, width = puzzle.size
+        scratch = np.empty((max(height, width) + 1, 4), np.int64)
+        self.board = Board(height, width, puzzle._clue_array, np.ones(height + width), scratch)
         depth = 2 * len(root) + 2  # A split settles a cell's use or a corner's colour.
         levels, splits = np.empty((depth, len(root)), np.uint16), np.empty((depth, 2), np.int32)
         random = np.array([seed % 2**21 << 40], np.int64)
@@ -43,14 +47,14 @@ class _Runs:
         """Options that include every solution which the tree has yet to meet."""
         return np.asarray(np.bitwise_or.reduce(self.tree.levels[: self.tree.depth[0] + 1]))
 
-    def advance(self, board: Board, goal: int, known: UInt16s) -> bool:
+    def advance(self, goal: int, known: UInt16s) -> bool:
         """Search for one slice, and say whether that found a solution."""
         if self.visited >= self.restart_at:
             self._run *= _SEEKER_GROWTH if self.tree.eager else _PROVER_GROWTH
             self.restart_at += int(self._run) + len(known) // 2
             self._begin(self.unexplored())
         nodes = min(self.restart_at - self.visited, _SLICE_CELLS // len(known))
-        visited, found = tree.explore(board, self.tree, goal, known, nodes, 1)
+        visited, found = tree.explore(self.board, self.tree, goal, known, nodes, 1)
         self.visited += visited
         return found > 0
 
@@ -67,10 +71,8 @@ class Search:
         required[self._end] |= way_out
         self._root = self._known = np.empty(height * width, np.uint16)
         colourings.set_out(self._root, required, height, width)
-        scratch = np.empty((max(height, width) + 1, 4), np.int64)
-        self._board = Board(height, width, puzzle._clue_array, np.ones(height + width), scratch)
-        self._seed = seed
-        self._seeker = _Runs(self._root, seed, eager=True)
+        self._puzzle, self._seed = puzzle, seed
+        self._seeker = _Runs(puzzle, self._root, seed, eager=True)
         self._prover: _Runs | None = None
 
     def first(self) -> Sliced[Path | None]:
@@ -87,16 +89,16 @@ class Search:
 
     def counts(self, distinct: str) -> Generator[int, None, None]:
         """The number of solutions met in each slice of one whole search."""
-        runs = _Runs(self._root, self._seed, eager=False)
+        runs = _Runs(self._puzzle, self._root, self._seed, eager=False)
         goal = tree.EVERY_ORDER if distinct == "order" else tree.EVERY_TILE_SET
         nodes = _SLICE_CELLS // len(self._root)
         while not runs.exhausted:
-            yield tree.explore(self._board, runs.tree, goal, self._root, nodes, nodes)[1]
+            yield tree.explore(runs.board, runs.tree, goal, self._root, nodes, nodes)[1]
 
     def _find(self, goal: int) -> Sliced[Path | None]:
         while not (self._seeker.exhausted or (self._prover and self._prover.exhausted)):
             runs = self._whose_turn()
-            if runs.advance(self._board, goal, self._known):
+            if runs.advance(goal, self._known):
                 self._latest = runs.tree.liked
                 return self._trace(self._latest)
             if not runs.exhausted:
@@ -105,13 +107,13 @@ class Search:
 
     def _whose_turn(self) -> _Runs:
         cells = len(self._root)
-        provers_share = (self._seeker.visited - 4 * cells) * min(6.0, (_EVEN_CELLS / cells) ** 2)
+        provers_share = (self._seeker.visited - 4 * cells) * min(_MOST_SHARE, (_EVEN_CELLS / cells) ** 3)
         if provers_share <= (self._prover.visited if self._prover else 0):
             return self._seeker
-        self._prover = self._prover or _Runs(self._seeker.unexplored(), self._seed + 1, eager=False)
+        self._prover = self._prover or _Runs(self._puzzle, self._seeker.unexplored(), self._seed + 1, eager=False)
         return self._prover
 
     def _trace(self, options: UInt16s) -> Path:
         cells = np.empty((len(options), 2), np.int32)
-        length = colourings.trace(options, self._board.width, self._start, self._entry, self._end, cells)
+        length = colourings.trace(options, len(self._puzzle.cols), self._start, self._entry, self._end, cells)
         return tuple(zip(*cells[:length].T.tolist(), strict=True))

@@ -89,8 +89,9 @@ def _flood(board: Board, options: UInt16s, colour: int) -> None:
     north_side, west_side = corner & (NORTH_EAST ^ flip), corner & (SOUTH_WEST ^ flip)
     for row in range(height):
         across = down = may = 0
+        cells = options[row * width : (row + 1) * width]  # Indexed from 0, the loop is vectorised.
         for column in range(width):
-            here = options[row * width + column]
+            here = cells[column]
             across |= (here & north_side != 0) << column
             down |= (here & west_side != 0) << column
             may |= (here & corner != 0) << column
