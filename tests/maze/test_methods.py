@@ -64,6 +64,16 @@ def test_a_hard_puzzle_is_unique_with_every_seed():
     assert maze.count(HARD, method="frontier").count == 1
 
 
+@pytest.mark.parametrize("length", [13, 14, 15, 17])
+def test_search_and_sweep_agree_on_long_lines(length):
+    chance = random.Random(length)
+    for _ in range(20):
+        cols = [3, *chance.choices([1, 2, 3, 3], k=length - 2), 3]
+        puzzle = maze.Puzzle([chance.randint(length - 3, length), None, None], cols)
+        for turned in (puzzle, maze.rules.transposed(puzzle)):
+            assert maze.count(turned, method="search").count == maze.count(turned, method="frontier").count
+
+
 def test_counts_pass_two_words():
     assert maze.count(blank(12, 12)).count == 182413291514248049241470885236  # OEIS A007764
     assert maze.count(blank(2, 200)).count == 2**199

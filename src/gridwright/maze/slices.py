@@ -20,6 +20,8 @@ def load(budget: Budget, *modules: str) -> None:
     """Import these modules of the family and make their kernels ready, off the clock."""
     if not _loaded.issuperset(modules):
         with budget.preparing():
+            import numpy.ma  # noqa: F401  Numba would import it on the clock, in the first call of a kernel.
+
             from gridwright.core.kernel import load_kernels
 
             load_kernels(budget, *(f"gridwright.maze.{module}" for module in modules))

@@ -28,9 +28,9 @@ RULES = {
     ONLY_WAY: ("only way", "easy", "the path has no other way at {cell}"),
     DEAD_END: ("dead end", "easy", "{cell} has fewer than two open sides"),
     FULL_LINE: ("full line", "easy", "{line} already has {clue}"),
-    NEEDED_LINE: ("needed line", "easy", "{line} needs every cell that is left to have {clue}"),
-    NO_LOOP: ("no loop", "easy", "that link from {cell} would close a loop"),
-    NO_SHORT_CUT: ("no short cut", "easy", "that link from {cell} would finish the path too soon"),
+    NEEDED_LINE: ("needed line", "easy", "{line} reaches {clue} only with every cell that is left"),
+    NO_LOOP: ("no loop", "easy", "one more link from {cell} would close a loop"),
+    NO_SHORT_CUT: ("no short cut", "easy", "one more link from {cell} would finish the path too soon"),
     PATH_DONE: ("path done", "easy", "the path is complete"),
     LAST_CELL: (
         "last cell",
