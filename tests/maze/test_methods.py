@@ -38,7 +38,7 @@ def test_counts_match_plain_enumeration(method, step):
 
 @pytest.mark.parametrize("distinct", ["order", "tiles"])
 def test_restarts_and_turns_lose_no_solution(distinct, monkeypatch):
-    monkeypatch.setattr(driver._Runs, "restart_at", property(lambda runs: runs.visited + 1, lambda *_: None), False)
+    monkeypatch.setattr(driver, "_SLICE_CELLS", 25)  # One node to a slice.
     monkeypatch.setattr(driver.Search, "_whose_turn", restarting_at_random(driver.Search._whose_turn))
     for clues, paths in random.Random(1).sample(sorted(model.clue_sets(5, 5).items()), 400):
         answer = maze.solve(maze.Puzzle(*clues, distinct=distinct))

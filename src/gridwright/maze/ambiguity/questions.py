@@ -108,9 +108,9 @@ def _figures(height: int, width: int, distinct: str, budget: Budget) -> tuple[di
     from gridwright.maze.ambiguity.tally import Figures, bottom_rows, tally
 
     budget.require_memory(_BYTES_PER_PATTERN << width * bottom_rows(height), f"the census of {height}x{width}")
-    fixed = max(0, height - bottom_rows(height) - max(1, _TASK_CELLS // width)) if width > 1 else 0
     if width == 1:
         return Figures(1, 1, 1, 0, 1)._asdict(), True  # One column has one path, and may be too high for a word.
+    fixed = max(0, height - bottom_rows(height) - max(1, _TASK_CELLS // width))
     memory = budget.memory // budget.workers
     tasks = (
         Task(clues, tally, (height, width, clues, distinct, memory))
@@ -136,14 +136,15 @@ def _least(rows: int, cols: int, distinct: str, first: bool, budget: Budget) -> 
             for clues in first_clues(height, width, length)
         )
         found: list[Ambiguity] = []
+        complete = True
         with closing(run_tasks(tasks, budget)) as results:
             for _, groups in results:
+                complete &= groups is not None
                 found += (_ambiguity(paths, rows, cols, distinct) for paths in groups or ())
                 if found and first:
                     return (found[0],), True
-        # Tasks are dropped or stopped only when the budget is spent.
-        if found or budget.spent:
-            complete = not budget.spent
+        complete &= not budget.spent  # Else some tasks may never have started.
+        if found or not complete:
             return tuple(sorted(found, key=lambda entry: (entry.rows, entry.cols))), complete
     return (), True
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from gridwright.core.tasks import Stop
 from gridwright.maze.deduction import named
-from gridwright.maze.deduction.catalogue import GRADES, HARD
+from gridwright.maze.deduction.catalogue import EASY, GRADES, HARD
 from gridwright.maze.deduction.facts import Knowledge
 from gridwright.maze.generation.climb import MOST_FLIPS, climb
 from gridwright.maze.generation.paths import Sketch, wander
@@ -18,6 +18,7 @@ _PATHS_PER_ATTEMPT = 40
 _FLIPS_PER_CELL = 400
 _FRUITLESS_CLIMBS_PER_CELL = 300  # Changes tried without getting nearer to the length wanted.
 _SETTLING_CLIMBS_PER_CELL = 10
+_ROOMY_CELLS = 256  # On a larger board, a path that needs hard rules soon cannot grow: so it grows by easy ones.
 _SLICE_CELLS = 200_000  # Changes tried, times cells.
 
 
@@ -55,13 +56,14 @@ def _counts_only(request: Request, hardest: int, chance: random.Random) -> Itera
     sketch, length = Sketch.around(height, width, 0, width - 1, chance.getrandbits(60)), height + width - 1
     known = Knowledge.blank(height, width, (0, 0), (height - 1, width - 1), sketch.counts)
     no_pieces, flips = np.zeros(cells, np.uint8), np.empty((MOST_FLIPS, 2), np.int64)
+    growing = hardest if cells <= _ROOMY_CELLS else EASY
     steps = max(1, min(_SETTLING_CLIMBS_PER_CELL * cells, _SLICE_CELLS // cells))
     for _ in range(0, _SETTLING_CLIMBS_PER_CELL * cells, steps):  # Stay short until the path along the border is gone.
-        climb(sketch, known, no_pieces, flips, length, hardest, steps, False)
+        climb(sketch, known, no_pieces, flips, length, growing, steps, False)
         yield None
     wanted, fruitless = _length_for(request, length), 0
     while fruitless < _FRUITLESS_CLIMBS_PER_CELL * cells:
-        grade = climb(sketch, known, no_pieces, flips, wanted, hardest, steps, True)
+        grade = climb(sketch, known, no_pieces, flips, wanted, growing if length < wanted else hardest, steps, True)
         clues = sketch.counts.tolist()
         reached = min(wanted, sum(clues[:height]))
         fruitless, length = 0 if reached > length else fruitless + steps, max(length, reached)

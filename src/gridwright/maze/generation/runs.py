@@ -23,7 +23,7 @@ MOST_PUZZLES = 100_000
 
 _USUAL_FILL = {"counts": 0.5, "tracks": 0.6}
 _SMALL_CELLS = 36  # Such boards have few puzzles of any one length, so by default every length is tried.
-_PATIENCE_CELLS = 2400  # Fruitless attempts in a row, times cells, before giving up.
+_PATIENCE_CELLS = 1200  # Fruitless attempts in a row, times cells, before giving up.
 _LEAST_PATIENCE, _MOST_PATIENCE = 6, 100
 
 

@@ -42,6 +42,8 @@ def _use_is_open(options: int) -> bool:
 
 @helper
 def _may_differ(options: UInt16s, known: UInt16s, goal: int) -> bool:
+    if goal < OTHER_ORDER:
+        return True
     for cell in range(len(options)):
         same = known[cell] if goal == OTHER_ORDER else USED if known[cell] & USED else UNUSED
         if options[cell] & ~same:
@@ -96,7 +98,10 @@ def explore(board: Board, tree: Tree, goal: int, known: UInt16s, nodes: int, eno
         rows, columns = (1 << board.height) - 1, (1 << board.width) - 1
         if cell != NO_CELL:
             rows, columns = 1 << cell // board.width, 1 << cell % board.width
-        if not narrow(board, options, rows, columns) or (goal >= OTHER_ORDER and not _may_differ(options, known, goal)):
+        if not _may_differ(options, known, goal):  # Far cheaper than narrowing, so it is asked before as well.
+            depth -= 1
+            continue
+        if not (narrow(board, options, rows, columns) and _may_differ(options, known, goal)):
             if tree.eager and culprit == NO_CELL:
                 culprit = cell
             depth -= 1
