@@ -24,7 +24,7 @@ GRAPHILLION = """
 import time
 from graphillion import GraphSet
 started = time.perf_counter()
-edges = [(cell, cell + step) for cell in range(169) for step in (1, 13) if cell + step < 169 and (step > 1 or cell % 13 < 12)]
+edges = sorted([(at, at + 1) for at in range(169) if at % 13 < 12] + [(at, at + 13) for at in range(156)])
 GraphSet.set_universe(edges, traversal="as-is")
 print(GraphSet.paths(0, 168).len(), time.perf_counter() - started)
 """
