@@ -96,10 +96,11 @@ def peer_of(options):
 
 
 def race(puzzles, peer):
-    """Our times and the peer's."""
-    ours, theirs = list(map(our_seconds, puzzles)), list(map(peer, puzzles))
-    assert [found for found, _ in ours] == [found for found, _ in theirs]
-    return [seconds for _, seconds in ours], [seconds for _, seconds in theirs]
+    """Our time and the peer's for each puzzle. Each side gets its best of three rounds, which they take in turn."""
+    rounds = [list(map(solver, puzzles)) for _ in range(3) for solver in (our_seconds, peer)]
+    tries = list(zip(*rounds, strict=True))
+    assert all(len({found for found, _ in results}) == 1 for results in tries)
+    return [[min(seconds for _, seconds in results[side::2]) for results in tries] for side in range(2)]
 
 
 @case()
