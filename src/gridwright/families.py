@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 FAMILIES = {
     "towers": "Build the most valuable Tower Bloxx city.",
+    "maze": "Solve, count and generate paths with row and column counts.",
+    "slide": "Solve sliding puzzles, shortest where that can be proven.",
     "fractal": "Draw and measure Kronecker fractals, at any depth.",
 }
 
