@@ -2,6 +2,21 @@
 
 Public are the names listed in `__all__`, here and in each family's package. Every other module is private.
 All are imported on first use, so that importing Gridwright costs nothing.
+
+Beside `time_limit`, every search takes these keywords:
+
+memory_limit
+    Bytes, or a size such as "4G". The default is half of the machine's.
+workers
+    The number of threads. The default is the usable cores.
+executor
+    A `Cluster`, or any `concurrent.futures.Executor` with `workers` places, to run the search's tasks.
+checkpoint
+    A file in which to record finished tasks, and from which to resume. Only for a search that has tasks.
+progress
+    A function that is called with a `Progress` about twenty times a second.
+stop
+    A function that is asked as often. Once it returns true, the search ends as if its time were up.
 """
 
 import importlib
@@ -9,14 +24,24 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gridwright import fractal, maze, slide, towers
-    from gridwright.core.budget import Progress
-    from gridwright.core.errors import GridwrightError, IllegalSolutionError, InputError, Interrupted, LimitError
+    from gridwright.core.cluster import Cluster
+    from gridwright.core.errors import (
+        ClusterError,
+        GridwrightError,
+        IllegalSolutionError,
+        InputError,
+        Interrupted,
+        LimitError,
+    )
+    from gridwright.core.progress import Progress
     from gridwright.core.results import Answer, Status
     from gridwright.stored import load, verify
 
 __version__ = "0.1.0"
 __all__ = [
     "Answer",
+    "Cluster",
+    "ClusterError",
     "GridwrightError",
     "IllegalSolutionError",
     "InputError",
@@ -32,7 +57,7 @@ __all__ = [
     "verify",
 ]
 
-_HOMES = ("core.errors", "core.budget", "core.results", "stored")
+_HOMES = ("core.errors", "core.progress", "core.results", "stored", "core.cluster")
 
 
 def __getattr__(name: str) -> object:

@@ -104,12 +104,17 @@ def test_the_demo_shows_and_saves_each_family(cli):
     assert {path.stem for path in Path("gridwright-demo").glob("*.png")} == set(FAMILIES)
 
 
-def test_the_progress_bar_shows_best_bound_and_time_left():
-    from rich.console import Console
-
-    screen = Console(record=True, width=100)
-    screen.print(console._bar("7x7:", Progress("searching", 1760, 1780, 12.2, 60)))
-    assert "best 1,760  bound 1,780  48 s left  7x7: searching" in screen.export_text()
+@pytest.mark.parametrize(
+    ("progress", "line"),
+    [
+        (Progress("searching", 1760, 1780, 12.2, 60), "7x7: searching: best 1,760, bound 1,780, 48 s left"),
+        (Progress("tally", None, None, 9, None, 5, 1200, 7200), "7x7: tally: 5 of 1,200 tasks done, about 2 h left"),
+    ],
+)
+def test_progress_shows_best_bound_tasks_and_time_left(progress, line, capsys, monkeypatch):
+    monkeypatch.setattr(console, "_FIRST_LINE_SECONDS", 0)
+    console.Bar("7x7:").show(progress)
+    assert capsys.readouterr().err == f"{line}\n"
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["verify", "city.json"], ["towers", "solve", "##/#"]])

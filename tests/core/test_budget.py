@@ -1,19 +1,15 @@
-"""Budgets and tasks."""
+"""Budgets."""
 
 import _thread
-import multiprocessing
 import threading
 import time
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
-from itertools import count
 
 import pytest
 
 from gridwright import InputError, Interrupted, LimitError
 from gridwright.core import machine
 from gridwright.core.budget import Budget
-from gridwright.core.tasks import Task, run_slices, run_stoppable, run_tasks
+from gridwright.core.threads import run_slices, run_stoppable
 
 
 def until_flag(budget):
@@ -81,50 +77,9 @@ def test_a_container_lowers_the_cores_and_the_memory(tmp_path, monkeypatch):
     assert machine.total_memory.__wrapped__() > 2**20
 
 
-def square(stop, number):
-    time.sleep(0.01 * (number % 3 == 0))
-    return number * number
-
-
-def until_stopped(stop, number):
-    while number and not stop.spent:
-        time.sleep(0.001)
-    return number
-
-
-@pytest.mark.parametrize("workers", [1, 4])
-def test_results_come_in_the_order_of_the_tasks(workers):
-    tasks = (Task(number, square, (number,)) for number in range(10))
-    assert list(run_tasks(tasks, Budget(workers=workers))) == [(number, number**2) for number in range(10)]
-
-
-def test_tasks_run_in_other_processes():
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
-        results = run_tasks((Task(number, pow_after, (number,)) for number in range(3)), Budget(executor=executor))
-        assert list(results) == [(0, 1), (1, 2), (2, 4)]
-
-
-def pow_after(stop, number):
-    return None if stop.spent else 2**number
-
-
-def test_closing_stops_the_tasks_under_way():
-    threads = threading.active_count()
-    with closing(run_tasks((Task(number, until_stopped, (number,)) for number in count()), Budget())) as results:
-        assert next(results) == (0, 0)
-    assert threading.active_count() <= threads
-
-
-def test_tasks_under_way_give_what_they_have_when_the_budget_ends():
-    budget, started = Budget(workers=2), threading.Barrier(2)
-
-    def work(stop, number):
-        if number < 3:
-            started.wait()
-        budget.flag[0] = 1
-        return until_stopped(stop, number)
-
-    assert list(run_tasks((Task(number, work, (number,)) for number in count(1)), budget))[:2] == [(1, 1), (2, 2)]
+def test_stop_ends_the_search_as_the_deadline_would():
+    budget = Budget(stop=lambda: True)
+    assert budget.run(lambda: until_flag(budget)) == "best so far"
 
 
 def test_slices_cover_the_range_unless_the_budget_ends():

@@ -61,8 +61,8 @@ def warm(families: tuple[str, ...]) -> None:
     """
     show_notes()
     for family in families or FAMILIES:
-        with progress_bar(family) as progress:
-            budget = Budget(progress=progress)
+        with progress_bar(family) as bar:
+            budget = Budget(progress=bar.show if bar else None)
             budget.run(partial(hooks_of(family).warm, budget))
         click.echo(f"{family}: ready")
 

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from gridwright import maze
-from gridwright.cli.console import say, show_notes
+from gridwright.cli.console import progress_bar, say, show_notes
 from gridwright.cli.options import Decorator, Settings, parsed_by, shared_options, with_options
 from gridwright.cli.output import Output, print_line
 from gridwright.cli.running import attempt, run_one, run_puzzles
@@ -320,7 +320,8 @@ def print_puzzles(word: str, settings: Settings, **given: Any) -> int:
     with Output(settings, several=len(puzzles) > 1, summaries=(".pdf",)) as output:
         answers = []
         for number, puzzle in enumerate(puzzles, start=1):
-            with settings.resources(f"puzzle {number}:") as resources:
+            with progress_bar(f"puzzle {number}:") as bar:
+                resources = settings.resources(bar.show if bar else None)
                 answer = maze.solve(puzzle, time_limit=settings.time_limit, **resources)
                 grading = maze.grade(puzzle, time_limit=settings.time_limit, **resources) if answer.unique else None
             answers.append(replace(answer, grade=grading.grade if grading else None))

@@ -1,21 +1,32 @@
 """The options that commands share, gathered into one `Settings`."""
 
 import functools
+import hashlib
 import math
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, cast
 
 import click
+from click.core import ParameterSource
 
-from gridwright.cli.console import progress_bar, show_notes
+from gridwright.cli.console import hush_dask, show_notes
 from gridwright.core.budget import Resources
+from gridwright.core.documents import Document
 from gridwright.core.errors import InputError, quoted
+from gridwright.core.files import read_bytes
 from gridwright.core.machine import parse_bytes
+from gridwright.core.progress import Progress
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
+
+_NOT_OF_THE_JOB = {
+    *("word", "batch", "time_limit", "memory_limit", "workers", "checkpoint", "cluster"),
+    *("tls_ca_file", "tls_cert", "tls_key", "as_json", "as_csv", "outputs", "steps"),
+}
 
 
 @dataclass(frozen=True)
@@ -30,12 +41,56 @@ class Settings:
     seed: int = 0
     method: str = "auto"
     batch: str | None = None
+    cluster: str | None = None
+    tls_ca_file: str | None = None
+    tls_cert: str | None = None
+    tls_key: str | None = None
+    checkpoint: str | None = None
+    splits: bool = False
+    """Whether the command's search divides one puzzle into tasks."""
 
-    @contextmanager
-    def resources(self, label: str = "") -> Iterator[Resources]:
-        """The keyword options for one search, whose progress bar shows until the block ends."""
-        with progress_bar(label) as progress:
-            yield {"memory_limit": self.memory_limit, "workers": self.workers, "progress": progress}
+    @property
+    def is_long_run(self) -> bool:
+        return self.cluster is not None or self.checkpoint is not None
+
+    def resources(self, progress: Callable[[Progress], None] | None = None) -> Resources:
+        """The keyword options for a search. A cluster stays connected until the command ends."""
+        return {
+            "memory_limit": self.memory_limit,
+            "workers": self.workers,
+            "executor": self._connected(),
+            "progress": progress,
+            "checkpoint": self.checkpoint,
+        }
+
+    def job(self) -> Document:
+        """The command, and those of its options that could change a result and are not at their defaults.
+
+        A file that an option names counts by its content.
+        """
+        context = click.get_current_context()
+        usual = {option.name: repr(option.get_default(context)) for option in context.command.params}
+        job: Document = {"command": context.command_path.partition(" ")[2]}
+        for name, value in context.params.items():
+            given = context.get_parameter_source(name) != ParameterSource.DEFAULT
+            if given and name not in _NOT_OF_THE_JOB and repr(value) != usual[name]:
+                names_file = isinstance(value, str) and os.path.isfile(value)  # noqa: PTH113  Path's can raise.
+                job[name] = hashlib.sha256(read_bytes(value)).hexdigest() if names_file else value
+        return job
+
+    def _connected(self) -> Executor | None:
+        if self.cluster is None:
+            if self.tls_ca_file or self.tls_cert or self.tls_key:
+                raise InputError("the --tls options go with --cluster")
+            return None
+        from gridwright.core.cluster import Cluster
+
+        context = click.get_current_context()
+        if __name__ not in context.meta:
+            hush_dask()
+            cluster = Cluster(self.cluster, tls_ca_file=self.tls_ca_file, tls_cert=self.tls_cert, tls_key=self.tls_key)
+            context.meta[__name__] = context.with_resource(cluster)
+        return cast(Executor, context.meta[__name__])
 
 
 def _parse_seconds(text: str) -> float | None:
@@ -61,11 +116,17 @@ def with_options(*options: Decorator) -> Decorator:
 
 
 def shared_options(
-    *, time_limit: float | None = None, methods: Sequence[str] = (), seed: bool = False, batch: bool = False
+    *,
+    time_limit: float | None = None,
+    methods: Sequence[str] = (),
+    seed: bool = False,
+    batch: bool = False,
+    splits: bool = False,
 ) -> Decorator:
     """Add the shared options to a command, which receives them as `settings`.
 
     Every such command takes --json and -o. One with a default `time_limit` takes the budget's options too.
+    One that has a `batch` or `splits` its search into tasks takes those of long runs.
     """
     options: list[Decorator] = [
         click.option("--json", "as_json", is_flag=True, help="Print one JSON document per line, and nothing else."),
@@ -104,13 +165,21 @@ def shared_options(
             ),
             click.option("--workers", type=click.IntRange(1), metavar="N", help="Threads. Default: the usable cores."),
         ]
+    if batch or splits:
+        options += [
+            click.option("--checkpoint", metavar="FILE", help="Record finished work there, and resume from it."),
+            click.option("--cluster", metavar="ADDRESS", help="Run on that Dask scheduler."),
+            click.option("--tls-ca-file", metavar="FILE", help="For a tls:// cluster: the authority's certificate."),
+            click.option("--tls-cert", metavar="FILE", help="Our certificate."),
+            click.option("--tls-key", metavar="FILE", help="Its key."),
+        ]
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_settings(**given: Any) -> Any:
             show_notes()
             shared = {field.name: given.pop(field.name) for field in fields(Settings) if field.name in given}
-            return command(settings=Settings(**shared), **given)
+            return command(settings=Settings(**shared, splits=splits), **given)
 
         return with_options(*options)(with_settings)
 

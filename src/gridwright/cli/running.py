@@ -1,11 +1,11 @@
 """Running a command's search on one puzzle or on a batch, through to its exit status."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
 from typing import TypeVar, cast
 
-from gridwright.cli.console import say
+from gridwright.cli.batches import Batch, Item
+from gridwright.cli.console import progress_bar, say
 from gridwright.cli.options import Settings
 from gridwright.cli.output import Output
 from gridwright.core.budget import Resources
@@ -16,7 +16,7 @@ from gridwright.core.text import Source
 from gridwright.draw.drawable import Drawable
 
 P = TypeVar("P")
-R = TypeVar("R", bound=Drawable)
+R = TypeVar("R")
 
 _COMMENT = re.compile(r"\s*(?://|#+\s*[^\W\dxX][^\W\d])")
 
@@ -24,8 +24,8 @@ _COMMENT = re.compile(r"\s*(?://|#+\s*[^\W\dxX][^\W\d])")
 def attempt(settings: Settings, search: Callable[[Resources], R], label: str = "") -> tuple[R, bool]:
     """The search's result under a progress bar, and whether Ctrl-C cut it short."""
     try:
-        with settings.resources(label) as resources:
-            return search(resources), False
+        with progress_bar(label, logs=settings.is_long_run) as bar:
+            return search(settings.resources(bar.show if bar else None)), False
     except Interrupted as interruption:
         return cast(R, interruption.result), True
 
@@ -50,49 +50,84 @@ def run_puzzles(
     search: Callable[[P, Resources], Drawable],
     *,
     steps: bool = False,
+    long: Callable[[P], bool] = lambda puzzle: False,
+    split_name: Callable[[Source], tuple[object, Source]] = lambda line: (None, line),
+    present: Callable[[Drawable], Drawable] = lambda result: result,
 ) -> int:
-    """Read and answer the puzzle that `word` names, or each puzzle of `--batch`."""
+    """Read and answer the puzzle that `word` names, or each puzzle of `--batch`.
+
+    `long` is as for `Batch`. `split_name` takes a name off a line that is not JSON. `present` gives a result
+    what its document does not hold, such as how to draw it.
+    """
     if (word is None) == (settings.batch is None):
         raise InputError("give either INPUT or --batch FILE; --help shows examples")
     if word is not None:
-        return run_one(settings, lambda: read(source_of(word)), search, steps=steps)
+        source = source_of(word)
+        return run_one(settings, lambda: read(source), search, steps=steps, content=source.content, present=present)
     assert settings.batch is not None
     batch, status = Source.from_file(settings.batch), Outcome.ANSWERED
+    lines = {number: line for number, line in enumerate(batch.text.split("\n"), start=1) if _is_puzzle(line)}
+
+    def item(number: int) -> Item[P]:
+        name, source = None, Source.from_text(lines[number], f"{batch.name}, line {number}")
+        try:
+            name, source = (decode_one(source).get("name"), source) if source.is_json else split_name(source)
+            return Item(number, f"line {number}:", read(source), name)
+        except InputError as error:
+            return Item(number, f"line {number}:", error, name)
+
+    def take(item: Item[P], result: Drawable | InputError) -> None:
+        nonlocal status
+        if isinstance(result, InputError):
+            status, named = Outcome.BAD_INPUT, {} if item.name is None else {"name": item.name}
+            output.emit_document({"status": "error", "line": item.key, **named, "error": str(result)})
+            output.skip()
+            say(f"gridwright: {'' if batch.name in str(result) else f'{batch.name}, line {item.key}: '}{result}")
+        else:
+            output.emit(present(result), name=item.name, steps=steps)
+            unsettled.extend([result] * (not result._settled and not unsettled))
+
+    unsettled: list[Drawable] = []
     with Output(settings, several=True) as output:
-        for number, line in _puzzle_lines(batch):
-            name = None
-            try:
-                source = Source.from_text(line, f"{batch.name}, line {number}")
-                name = decode_one(source).get("name") if source.is_json else None
-                result, interrupted = attempt(settings, partial(search, read(source)), f"line {number}:")
-            except InputError as error:
-                status = Outcome.BAD_INPUT
-                named = {} if name is None else {"name": name}
-                output.emit_document({"status": "error", "line": number, **named, "error": str(error)})
-                output.skip()
-                say(f"gridwright: {error}" if batch.name in str(error) else f"gridwright: {source.name}: {error}")
-                continue
-            output.emit(result, name=name, steps=steps)
-            if interrupted:
-                return Outcome.INTERRUPTED
-            advise(settings, result)
+        if Batch(settings, search, long).run(map(item, lines), len(lines), batch.text.encode(), take):
+            return Outcome.INTERRUPTED
+    for result in unsettled:
+        advise(settings, result)
     return Outcome.BAD_INPUT if output.failed else status
 
 
 def run_one(
-    settings: Settings, read: Callable[[], P], search: Callable[[P, Resources], Drawable], *, steps: bool = False
+    settings: Settings,
+    read: Callable[[], P],
+    search: Callable[[P, Resources], Drawable],
+    *,
+    steps: bool = False,
+    content: bytes = b"",
+    present: Callable[[Drawable], Drawable] = lambda result: result,
 ) -> int:
-    """Read and answer one puzzle."""
+    """Read and answer one puzzle, whose `content` is given if the command's arguments do not fix it."""
     with Output(settings) as output:
-        result, interrupted = attempt(settings, partial(search, read()))
-        output.emit(result, steps=steps)
+        puzzle = read()
+        if settings.is_long_run and not settings.splits:
+            result, interrupted = _as_one_task(Batch(settings, search), puzzle, content)
+        else:
+            result, interrupted = attempt(settings, lambda resources: search(puzzle, resources))
+        output.emit(present(result), steps=steps)
     if interrupted:
         return Outcome.INTERRUPTED
     advise(settings, result)
     return Outcome.BAD_INPUT if output.failed else result._outcome
 
 
-def _puzzle_lines(batch: Source) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(batch.text.split("\n"), start=1):
-        if line.strip() and not _COMMENT.match(line):
-            yield number, line
+def _as_one_task(batch: Batch[P], puzzle: P, content: bytes) -> tuple[Drawable, bool]:
+    results: list[Drawable | InputError] = []
+    interrupted = batch.run([Item(0, "", puzzle)], 1, content, lambda _, result: results.append(result))
+    if not results:
+        raise KeyboardInterrupt
+    if isinstance(results[0], InputError):
+        raise results[0]
+    return results[0], interrupted
+
+
+def _is_puzzle(line: str) -> bool:
+    return bool(line.strip()) and not _COMMENT.match(line)

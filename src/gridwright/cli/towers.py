@@ -1,6 +1,7 @@
 """`gridwright towers`."""
 
 import sys
+from collections import deque
 from functools import partial
 from typing import Any
 
@@ -8,19 +9,23 @@ import click
 import numpy as np
 
 from gridwright import towers
+from gridwright.cli.batches import Batch, Item
 from gridwright.cli.console import say
 from gridwright.cli.options import Settings, parsed_by, shared_options, with_options
 from gridwright.cli.output import Output
-from gridwright.cli.running import advise, attempt, run_one, run_puzzles
+from gridwright.cli.running import advise, run_one, run_puzzles
 from gridwright.core import limits
 from gridwright.core.budget import Resources
 from gridwright.core.errors import InputError, quoted
 from gridwright.core.results import Outcome
 from gridwright.core.text import Source, parse_size
+from gridwright.draw.drawable import Drawable
 from gridwright.towers import formats, sizes
 from gridwright.towers.graphs import graph_problem
 from gridwright.towers.rules import WRAPS
 from gridwright.towers.solve import METHODS, TIME_LIMIT
+
+_LARGEST_LIGHT_PROOF, _LARGEST_PROOF = 49, 81  # In plots, for a square.
 
 _rule_options = with_options(
     click.option("--tiers", type=int, metavar="K", help="The highest tier. Default: as high as the neighbours allow."),
@@ -71,13 +76,18 @@ def _solve(settings: Settings, fewest_moves: bool, city: towers.City, resources:
     )
 
 
+def _is_long(settings: Settings, city: towers.City) -> bool:
+    """Whether the city is for annealing, which divides into tasks, or else needs this machine's whole memory."""
+    return city.plots > (_LARGEST_PROOF if settings.cluster else _LARGEST_LIGHT_PROOF)
+
+
 @commands.command()
 @click.argument("word", metavar="[INPUT]", required=False)
 @_graph_option
 @_rule_options
 @_fewest_option
 @click.option("--steps", is_flag=True, help="List the moves.")
-@shared_options(time_limit=TIME_LIMIT, methods=METHODS, seed=True, batch=True)
+@shared_options(time_limit=TIME_LIMIT, methods=METHODS, seed=True, batch=True, splits=True)
 def solve(
     word: str | None, graph: str | None, fewest_moves: bool, steps: bool, settings: Settings, **rules: Any
 ) -> int:
@@ -95,8 +105,9 @@ def solve(
     """
     search = partial(_solve, settings, fewest_moves)
     if graph is None:
+        read = partial(formats.city_from_source, overrides=rules)
         return run_puzzles(
-            settings, word, formats.source_of, partial(formats.city_from_source, overrides=rules), search, steps=steps
+            settings, word, formats.source_of, read, search, steps=steps, long=partial(_is_long, settings)
         )
     if word is not None or settings.batch is not None:
         raise InputError("give only one of INPUT, --graph and --batch")
@@ -138,7 +149,7 @@ def build(word: str | None, graph: str | None, settings: Settings, **rules: Any)
     metavar="diagonal|antidiagonals|row:N",
     help="Print an OEIS b-file, which stops at the first unproven term.",
 )
-@shared_options(time_limit=TIME_LIMIT, methods=METHODS, seed=True)
+@shared_options(time_limit=TIME_LIMIT, methods=METHODS, seed=True, splits=True)
 def table(size: str, fewest_moves: bool, as_csv: bool, sequence: str | None, settings: Settings, **rules: Any) -> int:
     """Solve every size up to SIZE.
 
@@ -157,20 +168,29 @@ def table(size: str, fewest_moves: bool, as_csv: bool, sequence: str | None, set
         raise InputError("give only one of --json, --csv and --b-file")
     limits.require_within(largest[0] * largest[1], sizes.MOST_SIZES, "sizes in a table")
     answers: dict[sizes.Size, towers.Answer] = {}
-    interrupted = False
+    waiting = deque(sizes.sizes_in(*largest, sequence))
+    solved = dict.fromkeys(waiting)
+    if rules["wrap"] in (None, "none", "xy"):  # Then a tall city is a wide one, turned over.
+        solved = {(rows, cols): None for rows, cols in solved if rows <= cols or (cols, rows) not in solved}
+
+    def city_of(size: sizes.Size) -> towers.City:
+        return formats.city_from_document({"mask": np.ones(size, np.bool_)}, rules)
+
+    def take(item: Item[towers.City], answer: Drawable | InputError) -> bool:
+        if not isinstance(answer, towers.Answer):
+            raise InputError(f"{item.label} {answer}")
+        output.emit(answers.setdefault(waiting.popleft(), answer), show=False)
+        if sequence and not answer._settled:
+            return True
+        while waiting and waiting[0] not in solved:
+            size = waiting.popleft()
+            output.emit(answers.setdefault(size, sizes.transposed(answers[size[::-1]], city_of(size))), show=False)
+        return False
+
     with Output(settings, several=True, summaries=(".csv", ".txt")) as output:
-        for rows, cols in sizes.sizes_in(*largest, sequence):
-            city = formats.city_from_document({"mask": np.ones((rows, cols), np.bool_)}, rules)
-            if (cols, rows) in answers and city.wrap in ("none", "xy"):
-                answer = sizes.transposed(answers[cols, rows], city)
-            else:
-                answer, interrupted = attempt(
-                    settings, partial(_solve, settings, fewest_moves, city), f"{rows}x{cols}:"
-                )
-            answers[rows, cols] = answer
-            output.emit(answer, show=False)
-            if interrupted or (sequence and not answer._settled):
-                break
+        items = (Item(size, f"{size[0]}x{size[1]}:", city_of(size)) for size in solved)
+        batch = Batch(settings, partial(_solve, settings, fewest_moves), partial(_is_long, settings))
+        interrupted = batch.run(items, len(solved), b"", take)
         text = sizes.b_file(answers.values()) if sequence else sizes.table_text(answers)
         output.write_summary(".txt", text.encode)
         output.write_summary(".csv", sizes.table_csv(answers).encode)

@@ -1,8 +1,8 @@
 """The time, memory and threads that a search may spend, and the means to stop it.
 
 `Budget.run` does the work on a second thread. The calling thread keeps watch: it raises the stop flag at
-the deadline or on Ctrl-C, and reports progress. Python code polls `budget.spent`; a kernel is handed
-`budget.flag` and polls it with `intrinsics.is_raised`.
+the deadline, on Ctrl-C or when `stop` says so, and reports progress. Python code polls `budget.spent`; a
+kernel is handed `budget.flag` and polls it with `intrinsics.is_raised`.
 """
 
 import math
@@ -11,30 +11,23 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, wait
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import TypedDict, TypeVar
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from typing import ClassVar, TypedDict, TypeVar
 
 import numpy as np
 
 from gridwright.core import limits
+from gridwright.core.checkpoint import Checkpoint, opened
+from gridwright.core.documents import Document
 from gridwright.core.errors import InputError, Interrupted, LimitError, notes, quoted
+from gridwright.core.files import PathLike
 from gridwright.core.machine import format_bytes, parse_bytes, total_memory, usable_cores
+from gridwright.core.progress import Progress, TaskCount
 
 T = TypeVar("T")
 
 _WATCH_SECONDS = 0.05
-
-
-@dataclass(frozen=True)
-class Progress:
-    """A snapshot of a running search, as given to a `progress` callback."""
-
-    stage: str = "starting"
-    best: int | None = None
-    bound: int | None = None
-    seconds: float = 0.0
-    time_limit: float | None = None
 
 
 class Resources(TypedDict, total=False):
@@ -44,6 +37,8 @@ class Resources(TypedDict, total=False):
     workers: int | None
     executor: Executor | None
     progress: Callable[[Progress], None] | None
+    stop: Callable[[], bool] | None
+    checkpoint: PathLike | Checkpoint | None
 
 
 def whole_number(value: object, what: str, least: int | None = None) -> int:
@@ -56,28 +51,41 @@ def whole_number(value: object, what: str, least: int | None = None) -> int:
 
 
 class Budget:
-    """One search's allowance. Its clock stands still while kernels compile and stored tables are built."""
+    """One search's allowance. Its clock stands still while kernels compile and stored tables are built.
+
+    A search that can be resumed gives a `job`: what its checkpoint is for, with all that shapes its tasks.
+    """
+
+    _announcing: ClassVar[set["Budget"]] = set()
 
     def __init__(
         self,
         time_limit: float | None = None,
+        job: Callable[[], Document] | None = None,
         *,
         memory_limit: int | str | None = None,
         workers: int | None = None,
         executor: Executor | None = None,
         progress: Callable[[Progress], None] | None = None,
+        stop: Callable[[], bool] | None = None,
+        checkpoint: PathLike | Checkpoint | None = None,
     ) -> None:
+        if job is None and checkpoint is not None and not isinstance(checkpoint, Checkpoint):
+            raise InputError("this search is not divided into tasks, so it has nothing to keep in a checkpoint")
         if time_limit is not None and not (isinstance(time_limit, numbers.Real) and float(time_limit) >= 0):
             raise InputError(f"the time limit must be a number of seconds, not {quoted(time_limit)}")
         if isinstance(memory_limit, str):
             memory_limit = parse_bytes(memory_limit)
         self.time_limit = None if time_limit == math.inf else time_limit
         self.memory = total_memory() // 2 if memory_limit is None else whole_number(memory_limit, "the memory limit", 1)
+        self.memory_was_given = memory_limit is not None
         self.workers = usable_cores() if workers is None else whole_number(workers, "the number of workers", 1)
         limits.require_within(self.workers, limits.WORKERS, "workers")
         self.executor = executor
         self.flag = np.zeros(1, np.uint8)
-        self._listener = progress
+        self.checkpoint, self.tasks = Checkpoint(), TaskCount()
+        self._job, self._checkpoint_place = job, checkpoint
+        self._listener, self._stop = progress, stop
         self._progress = Progress(time_limit=self.time_limit)
         self._held_back = 0.0
         self._started = time.perf_counter()
@@ -121,6 +129,10 @@ class Budget:
             bound=now.bound if bound is None else bound,
         )
 
+    def expect_tasks(self, total: int | None) -> None:
+        """Count tasks afresh, for a stage that has so many."""
+        self.tasks = TaskCount(total)
+
     @contextmanager
     def preparing(self, announcement: str | None = None) -> Iterator[None]:
         """Stop the clock for work that is done once and kept: imports, compiling, stored tables."""
@@ -128,11 +140,14 @@ class Budget:
         self._paused_at = paused_before or time.perf_counter()
         if announcement:
             notes.info(announcement)
+            self._announcing.add(self)
             self.report("preparing")
         try:
             yield
         finally:
             self.report(stage)
+            if announcement:
+                self._announcing.discard(self)
             if paused_before is None:
                 self._started += time.perf_counter() - self._paused_at
                 self._paused_at = None
@@ -146,6 +161,11 @@ class Budget:
             After Ctrl-C, once `work` has returned its best. A second Ctrl-C does not wait for that, nor does
             one that finds the work preparing, which nothing can stop: they raise a plain KeyboardInterrupt.
         """
+        place, job = self._checkpoint_place, self._job
+        with opened(place, job()) if place is not None and job else nullcontext(self.checkpoint) as self.checkpoint:
+            return self._run_watched(work)
+
+    def _run_watched(self, work: Callable[[], T]) -> T:
         outcome: Future[T] = Future()
 
         def work_and_deliver() -> None:
@@ -159,7 +179,7 @@ class Budget:
             self._watch(outcome)
         except KeyboardInterrupt:
             self.flag[0] = 1
-            if self._paused_at is not None:
+            if self._paused_at is not None or self._announcing:
                 raise
             self._watch(outcome)
             raise Interrupted(outcome.result()) from None
@@ -169,7 +189,14 @@ class Budget:
 
     def _watch(self, outcome: Future[T]) -> None:
         while not wait([outcome], _WATCH_SECONDS).done:
-            if self._paused_at is None and self.spent:
+            if (self._paused_at is None and self.spent) or (self._stop and self._stop()):
                 self.flag[0] = 1
             if self._listener:
-                self._listener(replace(self._progress, seconds=self.seconds))
+                self._listener(self._snapshot())
+            self.checkpoint.flush(if_due=True)
+
+    def _snapshot(self) -> Progress:
+        now, count = replace(self._progress, seconds=self.seconds), self.tasks
+        if not count.done and not count.total:
+            return now
+        return replace(now, tasks_done=count.done, tasks=count.total, seconds_to_go=count.seconds_to_go)

@@ -20,7 +20,7 @@ FORMAT = 1
 _ROWS_AT_ONCE = 2**16
 
 
-def encode(document: Document) -> bytes:
+def encode(document: object) -> bytes:
     """One line of JSON, without its line end. NumPy arrays are written as lists."""
     return msgspec.json.encode(document, enc_hook=_encode_array)
 

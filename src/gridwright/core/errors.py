@@ -20,6 +20,10 @@ class LimitError(InputError):
     """The input is past a stated limit, or the chosen method does not fit in the memory allowed."""
 
 
+class ClusterError(GridwrightError):
+    """A cluster cannot be reached or used."""
+
+
 class IllegalSolutionError(GridwrightError):
     """A checker rejected a solution, or a claim made about it."""
 

@@ -20,13 +20,26 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import update_wrapper
 from pathlib import Path
-from typing import Annotated, Any, Generic, ParamSpec, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Generic,
+    ParamSpec,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import numba
 
 from gridwright.core import cache, kernel_cache
 from gridwright.core.arrays import READ_ONLY
-from gridwright.core.budget import Budget
+
+if TYPE_CHECKING:
+    from gridwright.core.budget import Budget
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -64,25 +77,26 @@ def helper(function: F) -> F:
     return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
-def load_kernels(budget: Budget, *modules: str) -> None:
+def load_kernels(budget: "Budget", *modules: str) -> None:
     """Import these modules and make their kernels ready, with the budget's clock stopped."""
     with budget.preparing():
         for module in modules:
             importlib.import_module(module)
-        unloaded = [module for module in modules if not _is_loaded(module)]
-        folders = [kernel_cache.folder_for(module) for module in unloaded]
-        family = kernel_cache.family_of(modules[0])
-        announcement = None
-        if None in folders:
-            announcement = (
-                f"Compiling the {family} kernels. They cannot be kept: set GRIDWRIGHT_CACHE to a folder "
-                "that only you can write."
-            )
-        elif not all(kernel_cache.is_whole(folder) for folder in folders if folder):
-            announcement = f"Compiling the {family} kernels. This happens once."
-        with budget.preparing(announcement):
-            for module in unloaded:
+        if all(map(_is_loaded, modules)):
+            return
+        with _loading, budget.preparing(_announcement([module for module in modules if not _is_loaded(module)])):
+            for module in modules:
                 _load_module(module)
+
+
+def _announcement(modules: list[str]) -> str | None:
+    folders = [kernel_cache.folder_for(module) for module in modules]
+    if all(folder and kernel_cache.is_whole(folder) for folder in folders):
+        return None
+    compiling = f"Compiling the {kernel_cache.family_of(modules[0])} kernels."
+    if None in folders:
+        return f"{compiling} They cannot be kept: set GRIDWRIGHT_CACHE to a folder that only you can write."
+    return f"{compiling} This happens once."
 
 
 def _is_loaded(module: str) -> bool:

@@ -4,6 +4,7 @@ A file is four bytes of CRC-32 (little-endian, of the array's type, shape and da
 NumPy's `.npy` form. A name must change whenever the meaning of its table does.
 """
 
+import threading
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,8 @@ from gridwright.core import cache
 from gridwright.core.budget import Budget
 from gridwright.core.errors import notes
 from gridwright.core.files import atomic_write
+
+_turns: dict[str, threading.Lock] = {}
 
 
 def stored_table(
@@ -31,13 +34,14 @@ def stored_table(
             with budget.preparing(f"Building {what}. The cache folder cannot be used, so it is not kept."):
                 return build()
         path = folder / f"{name}.gwt"
-        if (table := _load(path)) is not None:
-            return table
-        with budget.preparing(f"Building {what}. This happens once."), cache.lock(path):
-            if (table := _load(path)) is None:
-                table = np.ascontiguousarray(build())
-                _store(path, table)
-            return table
+        with _turns.setdefault(name, threading.Lock()):  # So that threads announce a build once.
+            if (table := _load(path)) is not None:
+                return table
+            with budget.preparing(f"Building {what}. This happens once."), cache.lock(path):
+                if (table := _load(path)) is None:
+                    table = np.ascontiguousarray(build())
+                    _store(path, table)
+                return table
 
 
 def is_stored(family: str, name: str) -> bool:

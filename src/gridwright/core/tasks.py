@@ -1,38 +1,46 @@
-"""Parallel work, as keyed tasks given to a `concurrent.futures.Executor`.
+"""What a task is: a module-level function and plain arguments, so that it can be sent to another process.
 
-A task is a module-level function and plain arguments, so it can be sent to another process. It must be
-repeatable (the same arguments give the same result) and bounded (it ends by itself). Results come back in
-the order of the tasks, whichever finishes first, so that every executor and worker count agrees.
+A task must be repeatable (the same arguments give the same result) and bounded (it ends by itself). It names its
+tables by key. `core.dispatch` runs tasks.
 """
 
+import secrets
+import threading
 import time
-from collections import deque
-from collections.abc import Callable, Generator, Hashable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from gridwright.core.budget import Budget
+from gridwright.core.errors import GridwrightError
 
 T = TypeVar("T")
 
-_POLL_SECONDS = 0.02
-_GRACE_SECONDS = 0.15
+_WATCH_SECONDS = 0.02
+_LONGEST_BUNDLE_SECONDS = 1.5
 
 
 class Stop:
-    """A task's signal to return early with what it has.
+    """The signal to a run's tasks to return early with what they have.
 
-    Threads share the flag with their caller. A copy sent to another process cannot, so it also carries the
-    time that was left.
+    Threads share the flag with their caller. A copy sent to another process cannot, so it carries the time that
+    was left, and the name by which the run can be called off.
     """
 
-    def __init__(self, seconds: float) -> None:
-        self.flag = np.zeros(1, np.uint8)
+    def __init__(self, seconds: float, flag: np.ndarray[Any, Any] | None = None, run: str = "") -> None:
+        self.flag = np.zeros(1, np.uint8) if flag is None else flag
+        self.run = run
         self._deadline = time.perf_counter() + seconds
+
+    @classmethod
+    def for_new_run(cls) -> "Stop":
+        return cls(0, run=secrets.token_hex(8))
+
+    def within(self, seconds: float) -> "Stop":
+        """The same signal with another deadline."""
+        return Stop(seconds, self.flag, self.run)
 
     @property
     def seconds_left(self) -> float:
@@ -42,82 +50,79 @@ class Stop:
     def spent(self) -> bool:
         return self.seconds_left <= 0
 
-    def __reduce__(self) -> tuple[type["Stop"], tuple[float]]:
-        return Stop, (self.seconds_left,)
+    def __reduce__(self) -> tuple[type["Stop"], tuple[float, None, str]]:
+        return Stop, (self.seconds_left, None, self.run)
 
 
 @dataclass(frozen=True)
 class Task(Generic[T]):
-    """The call `function(stop, *arguments)`, named by a key that is unique within its run."""
+    """The call `function(stop, *arguments)`.
 
-    key: Hashable
+    The key is made of numbers, strings and tuples. With the problem and the name of the result's `Form`, it must
+    fix what the task does, for that is how a checkpoint knows the task again.
+    """
+
+    key: Any
     function: Callable[..., T]
     arguments: tuple[Any, ...]
 
 
-def run_tasks(tasks: Iterable[Task[T]], budget: Budget) -> Generator[tuple[Hashable, T], None, None]:
-    """Each task's key and result, in order. `tasks` is read lazily and may be endless.
+@dataclass(frozen=True)
+class Form(Generic[T]):
+    """How one kind of result is kept in a checkpoint: `pack` gives what JSON can hold, and `unpack` takes it.
 
-    When the budget is spent no task starts, and those under way give what they have. Closing the generator
-    stops them.
+    Checkpoints outlive releases. If a task comes to divide its work differently, its form needs a new name.
+    `unpack` may raise ValueError to have a task done again.
     """
-    executor = budget.executor or ThreadPoolExecutor(budget.workers, "gridwright-task")
-    waiting = iter(tasks)
-    running: deque[tuple[Hashable, Stop, Future[T]]] = deque()
 
-    def stop_all() -> None:
-        for _, stop, future in running:
-            stop.flag[0] = 1
-            future.cancel()
+    name: str
+    pack: Callable[[T], object]
+    unpack: Callable[[Any], T]
 
+
+class Done(NamedTuple):
+    """What became of a task. Its result is not `whole` if it may have been cut short."""
+
+    result: Any
+    error: GridwrightError | None
+    whole: bool
+    seconds: float
+
+
+def perform(stop: Stop, bundle: Sequence[Task[Any]]) -> list[Done]:
+    """Do the tasks in turn, until the stop. A bundle that proves slow is left unfinished, to be shared out."""
+    done: list[Done] = []
+    for task in bundle:
+        if stop.spent or sum(earlier.seconds for earlier in done) > _LONGEST_BUNDLE_SECONDS:
+            break
+        started, result, error = time.perf_counter(), None, None
+        try:
+            result = task.function(stop, *task.arguments)
+        except GridwrightError as refusal:  # It counts only if no task before it ends the run.
+            error = refusal
+        done.append(Done(result, error, not stop.spent, time.perf_counter() - started))
+    return done
+
+
+def perform_afar(stop: Stop, bundle: Sequence[Task[Any]], called_off: Callable[[], bool] = bool) -> list[Done]:
+    """`perform`, in a process where nobody else raises the flag."""
+    with _watched(stop, called_off):
+        return perform(stop, bundle)
+
+
+@contextmanager
+def _watched(stop: Stop, called_off: Callable[[], bool]) -> Iterator[None]:
+    ended = threading.Event()
+
+    def watch() -> None:
+        while not ended.wait(_WATCH_SECONDS):
+            if stop.spent or called_off():
+                stop.flag[0] = 1
+
+    if called_off():
+        stop.flag[0] = 1
+    threading.Thread(target=watch, name="gridwright-watch", daemon=True).start()
     try:
-        while True:
-            for task in islice(waiting, 0 if budget.spent else 2 * budget.workers - len(running)):
-                stop = Stop(budget.seconds_left)
-                running.append((task.key, stop, executor.submit(task.function, stop, *task.arguments)))
-            if not running:
-                return
-            key, _, future = running[0]
-            while not budget.spent and not future.done():
-                wait([future], _POLL_SECONDS)
-            if budget.spent:
-                stop_all()
-                # Our own threads see the flag; a worker elsewhere may not, and is not waited for.
-                started = [future for _, _, future in running if not future.cancelled()]
-                done = wait(started, _GRACE_SECONDS if budget.executor else None).done
-                yield from ((key, future.result()) for key, _, future in running if future in done)
-                return
-            running.popleft()
-            yield key, future.result()
+        yield
     finally:
-        stop_all()
-        if executor is not budget.executor:
-            executor.shutdown()
-
-
-def run_slices(function: Callable[[int, int], T], count: int, size: int, budget: Budget) -> list[T] | None:
-    """`function(start, stop)` for each slice of `range(count)`, on local threads; None if the budget ends.
-
-    This is for fine-grained work on shared arrays, which never leaves the process.
-    """
-
-    def run(start: int) -> list[T]:
-        return [] if budget.spent else [function(start, min(start + size, count))]
-
-    starts = range(0, count, size)
-    if len(starts) == 1 or budget.workers == 1:
-        results = list(map(run, starts))
-    else:
-        with ThreadPoolExecutor(budget.workers, "gridwright-slice") as threads:
-            results = list(threads.map(run, starts))
-    return [result[0] for result in results] if all(results) else None
-
-
-def run_stoppable(work: Callable[[], T], stop: Callable[[], object], budget: Budget) -> T:
-    """The result of `work`, a call into a library's solver, which `stop` ends once the budget is spent."""
-    with ThreadPoolExecutor(1, "gridwright-solver") as thread:
-        result = thread.submit(work)
-        while not wait([result], _POLL_SECONDS).done:
-            if budget.spent:
-                stop()
-    return result.result()
+        ended.set()

@@ -7,7 +7,8 @@ from contextlib import closing
 import numpy as np
 
 from gridwright.core.budget import Budget
-from gridwright.core.tasks import Stop, Task, run_tasks
+from gridwright.core.dispatch import run_tasks
+from gridwright.core.tasks import Stop, Task
 from gridwright.slide import depth_first
 from gridwright.slide.estimates import estimate, guide_for
 from gridwright.slide.patterns import search

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from ortools.sat.python import cp_model
 
-from gridwright.core.tasks import run_stoppable
+from gridwright.core.threads import run_stoppable
 from gridwright.towers import unbuild
 from gridwright.towers.plans import rising_plan
 from gridwright.towers.record import Record

@@ -193,6 +193,9 @@ class City:
         vars(city).update(weights=_weights(tiers, weights, most_neighbours + 1))
         return city
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
     @property
     def tiers(self) -> int:
         """The highest tier allowed."""

@@ -10,6 +10,7 @@ from gridwright.core.budget import Budget, Resources, whole_number
 from gridwright.core.errors import InputError, one_of
 from gridwright.core.results import Status
 from gridwright.towers.answers import Answer, Construction, check_answer
+from gridwright.towers.formats import city_document
 from gridwright.towers.rules import City, check
 
 METHODS = ("auto", "exhaustive", "frontier", "anneal", "cpsat")
@@ -57,9 +58,8 @@ def solve(
         Seconds, or None to go on until there is a proof, which for a large city is never.
     seed
         The same seed gives the same answer whenever the time limit does not end the search.
-    memory_limit, workers, executor, progress
-        Bytes or a size such as "4G"; the number of threads; an executor to run annealing tasks in their place;
-        a function that is called with a `Progress` about twenty times a second.
+    memory_limit, workers, executor, checkpoint, progress, stop
+        As in `help(gridwright)`. The tasks are the annealing runs.
 
     Raises
     ------
@@ -80,7 +80,9 @@ def solve(
     """
     _require_city(city)
     method, seed = one_of(method, METHODS, "method"), whole_number(seed, "the seed", 0)
-    budget = Budget(time_limit, **resources)
+    budget = Budget(
+        time_limit, lambda: {"command": "towers solve", "problem": city_document(city), "seed": seed}, **resources
+    )
 
     def search() -> Answer:
         prepare(budget)

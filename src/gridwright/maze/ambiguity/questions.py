@@ -6,8 +6,9 @@ from typing import Unpack
 
 from gridwright.core import limits
 from gridwright.core.budget import Budget, Resources
+from gridwright.core.dispatch import run_tasks
 from gridwright.core.errors import InputError, one_of
-from gridwright.core.tasks import Task, run_tasks
+from gridwright.core.tasks import Task
 from gridwright.maze.ambiguity.reports import Ambiguity, Census, Smallest
 from gridwright.maze.rules import MEANINGS, Path, Puzzle, check_paths, counts_of, require_size
 from gridwright.maze.slices import load

@@ -8,8 +8,9 @@ from typing import Unpack
 
 from gridwright.core import limits
 from gridwright.core.budget import Budget, Resources, whole_number
+from gridwright.core.dispatch import run_tasks
 from gridwright.core.errors import GridwrightError, IllegalSolutionError, InputError, one_of, quoted
-from gridwright.core.tasks import Task, run_tasks
+from gridwright.core.tasks import Task
 from gridwright.maze.answers import Answer, View
 from gridwright.maze.deduction.catalogue import GRADES
 from gridwright.maze.rules import Puzzle, require_size

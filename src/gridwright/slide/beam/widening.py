@@ -3,7 +3,8 @@
 import math
 import time
 
-from gridwright.core.tasks import Stop, Task, run_tasks
+from gridwright.core.dispatch import run_tasks
+from gridwright.core.tasks import Stop, Task
 from gridwright.slide.beam.levels import MOST_CELLS, WIDEST
 from gridwright.slide.beam.runs import NARROWEST, Plan, bytes_per_width, run_beam
 from gridwright.slide.patterns.groups import Partition

@@ -14,7 +14,7 @@ from gridwright.core.arrays import Int32s, Int64s
 from gridwright.core.budget import Budget
 from gridwright.core.intrinsics import at, count_bits, lowest_bit, put
 from gridwright.core.kernel import helper, kernel
-from gridwright.core.tasks import run_slices
+from gridwright.core.threads import run_slices
 from gridwright.slide.patterns.index import Patterns, Sets, order_start, row_of, set_number
 from gridwright.slide.position import NO_CELL
 

@@ -6,7 +6,10 @@ from itertools import count, takewhile
 import numpy as np
 
 from gridwright.core.arrays import Floats, Int32s
-from gridwright.core.tasks import Stop, Task, run_tasks
+from gridwright.core.budget import Budget
+from gridwright.core.dispatch import run_tasks
+from gridwright.core.kernel import load_kernels
+from gridwright.core.tasks import Form, Stop, Task
 from gridwright.towers import unbuild
 from gridwright.towers.annealing.patterns import Pattern, patterns_for, rim_of
 from gridwright.towers.annealing.walk import HIGHEST_TIER, Board, Schedule, anneal, greedy_draft, rise_of
@@ -18,6 +21,11 @@ _FIRST_STEPS, _FIRST_SWEEPS = 20_000, 10
 _LONGEST_SWEEPS = 300_000  # Beyond this, more runs do better than longer ones.
 _RIM_DEPTHS = (2, 1, 2, 3)  # A deeper rim melts, and does not find the pattern again.
 _ORDERED_START_PLOTS = 400
+_PLANS = Form[Plan](
+    "annealed",
+    lambda plan: (plan.layout, plan.moves.ravel()),
+    lambda packed: Plan(np.array(packed[0], np.int32), np.array(packed[1], np.int32).reshape(-1, 2)),
+)
 
 
 def run_annealing(record: Record, seed: int, *, most_steps: float = np.inf) -> None:
@@ -37,15 +45,20 @@ def run_annealing(record: Record, seed: int, *, most_steps: float = np.inf) -> N
         # Where the rim is most of the city, every other run starts without a pattern.
         pattern = patterns[key // 2 % len(patterns)] if patterns and (inside > 0.55 or key % 2) else None
         steps = min(steps_of(key), _LONGEST_SWEEPS * movable)
-        return Task(key, _run, (city, ceilings, gains, pattern, steps, (seed, key)))
+        return Task((seed, key, steps, *gains.tolist()), _run, (city, ceilings, gains, pattern, steps, (seed, key)))
 
     record.budget.report("annealing")
+    record.budget.expect_tasks(None)
     keys = takewhile(lambda key: not key or steps_of(key) <= most_steps, count())
-    with closing(run_tasks(map(task, keys), record.budget)) as results:
+    with closing(run_tasks(map(task, keys), record.budget, _PLANS, needs=(_get_ready,))) as results:
         for _, plan in results:
             record.offer(plan)
             if record.proven:
                 return
+
+
+def _get_ready(budget: Budget) -> None:
+    load_kernels(budget, *(f"gridwright.towers.{module}" for module in ("annealing.walk", "plans", "unbuild")))
 
 
 def _run(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ortools.linear_solver import pywraplp
 
 from gridwright.core.budget import Budget
-from gridwright.core.tasks import run_stoppable
+from gridwright.core.threads import run_stoppable
 
 PRICE_SCALE = 2**24
 """Prices are integers in units of one gain divided by this."""

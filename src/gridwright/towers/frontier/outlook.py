@@ -18,7 +18,7 @@ import numpy as np
 
 from gridwright.core.arrays import Int64s, UInt8s, UInt16Grid, UInt16s
 from gridwright.core.kernel import helper, kernel
-from gridwright.core.tasks import run_slices
+from gridwright.core.threads import run_slices
 from gridwright.towers.frontier.sweep import Route, Sweep
 from gridwright.towers.record import Record
 
