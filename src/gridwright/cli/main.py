@@ -19,6 +19,7 @@ _SHARED = {
     "draw": ("stored", "Turn stored answers into pictures."),
     "cache": ("cache", "List, fill or empty the cache of kernels and tables."),
     "demo": ("demo", "Solve one puzzle of each family, and draw it."),
+    "serve": ("serve", "Play with all the puzzles in a browser."),
 }
 _REJECTED, _BAD_INPUT, _INTERRUPTED, _CLOSED_PIPE = 1, 2, 130, 141
 

@@ -1,0 +1,119 @@
+"""Jobs: a bounded number of actions, each on its own thread and within the server's caps."""
+
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+import msgspec
+
+from gridwright.core.budget import Resources
+from gridwright.core.documents import Document, encode
+from gridwright.core.errors import InputError
+from gridwright.core.progress import Progress
+from gridwright.core.results import Result
+from gridwright.core.text import Source
+
+
+@dataclass(frozen=True)
+class Caps:
+    """How many jobs run at once, and the seconds and bytes that each may use."""
+
+    jobs: int
+    seconds: float
+    memory: int
+
+
+class File(NamedTuple):
+    content: bytes
+    media_type: str
+
+
+class Timed(msgspec.Struct, kw_only=True):
+    """The keys that the request for any search may have."""
+
+    time_limit: Annotated[float, msgspec.Meta(ge=0)] | None = None
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**53)] = 0
+
+
+class Job:
+    """One action under way. Its `reply` is a file, or a line of JSON."""
+
+    def __init__(self, caps: Caps) -> None:
+        self.name = secrets.token_hex(8)
+        self.progress: Progress | None = None
+        self.reply: Future[File] = Future()
+        self._caps, self._stopped = caps, threading.Event()
+
+    def stop(self) -> None:
+        """End the search now, with the best that it has."""
+        self._stopped.set()
+
+    def seconds(self, request: Timed, usual: float) -> float:
+        """The time limit for a request: what it asks, or else what is usual, within the cap."""
+        return min(usual if request.time_limit is None else request.time_limit, self._caps.seconds)
+
+    @property
+    def resources(self) -> Resources:
+        return {"memory_limit": self._caps.memory, "progress": self._note, "stop": self._stopped.is_set}
+
+    def _note(self, progress: Progress) -> None:
+        self.progress = progress
+
+
+Action = Callable[[Document, Job], Result | Document | File]
+"""What a family does for a request. It must never take any of the request for the name of a file."""
+
+
+class Jobs:
+    def __init__(self, caps: Caps) -> None:
+        self._caps = caps
+        self.running: dict[str, Job] = {}
+
+    def start(self, action: Action, request: Document) -> Job | None:
+        """The new job; None if there is no room. Only one thread may call this."""
+        if len(self.running) >= self._caps.jobs:
+            return None
+        job = Job(self._caps)
+        self.running[job.name] = job
+        threading.Thread(target=self._run, args=(job, action, request), name="gridwright-job", daemon=True).start()
+        return job
+
+    def _run(self, job: Job, action: Action, request: Document) -> None:
+        job.reply.set_running_or_notify_cancel()
+        try:
+            try:
+                reply = action(request, job)
+                if not isinstance(reply, File):
+                    reply = File(encode(reply._document() if isinstance(reply, Result) else reply), "application/json")
+            finally:  # The place must be free by the time that the client hears.
+                del self.running[job.name]
+        except Exception as error:
+            job.reply.set_exception(error)
+        else:
+            job.reply.set_result(reply)
+
+
+class FieldError(InputError):
+    """An input error that belongs beside one field of a page."""
+
+    field = ""
+
+
+@contextmanager
+def in_field(field: str) -> Iterator[None]:
+    """Lay any input error that is raised within at this field's door."""
+    try:
+        yield
+    except InputError as error:
+        placed = FieldError(str(error).removeprefix("the input: ").removeprefix("the input, "))
+        placed.field = getattr(error, "field", field)
+        raise placed from None
+
+
+def typed_text(text: str) -> Source:
+    """What a user typed or pasted. Unlike a command's argument, it is never the name of a file."""
+    return Source.from_text(text.strip("\n"))
