@@ -8,7 +8,7 @@ demo: $(READY)
 	$(BIN)/gridwright demo
 
 test: $(READY)
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -rs
 
 lint: $(READY)
 	$(BIN)/ruff check .

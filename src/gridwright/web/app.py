@@ -21,10 +21,11 @@ from starlette.staticfiles import StaticFiles
 
 from gridwright.core.documents import Document, decode_one, encode
 from gridwright.core.errors import GridwrightError, InputError, notes, one_of, quoted
+from gridwright.core.results import Result
 from gridwright.core.text import Source
 from gridwright.families import FAMILIES
 from gridwright.web.guard import Guard
-from gridwright.web.jobs import Action, Caps, Job, Jobs
+from gridwright.web.jobs import Action, Caps, File, Job, Jobs
 
 BODY_BYTES = 2**20
 
@@ -74,14 +75,14 @@ async def _stop(request: Request) -> Response:
 def _action(family: str, name: str) -> Action:
     module = f"gridwright.web.{one_of(family, FAMILIES, 'family')}"
 
-    def act(request: Document, job: Job) -> object:
+    def act(request: Document, job: Job) -> Result | Document | File:
         """The import is part of the job, so that it does not hold up the server."""
-        actions = importlib.import_module(module).ACTIONS
+        actions: dict[str, Action] = importlib.import_module(module).ACTIONS
         if name not in actions:
             raise InputError(f"there is no action {quoted(name)}")
         return actions[name](request, job)
 
-    return act  # type: ignore[return-value]
+    return act
 
 
 async def _body_of(request: Request) -> Document:

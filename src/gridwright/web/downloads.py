@@ -8,9 +8,6 @@ from gridwright.core.errors import one_of
 from gridwright.draw.drawable import Drawable
 from gridwright.web.jobs import File
 
-PAGE_CELLS = 10_000
-"""The largest board that is drawn for a page. Drawing has no budget, so it is the size that bounds it."""
-
 
 def file_of(result: Drawable, form: str, offered: Sequence[str]) -> File:
     """What `-o` would write to a file whose extension is `form`."""

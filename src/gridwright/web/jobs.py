@@ -10,12 +10,16 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
+from gridwright.core import limits
 from gridwright.core.budget import Resources
 from gridwright.core.documents import Document, encode
 from gridwright.core.errors import InputError
+from gridwright.core.masks import as_mask
 from gridwright.core.progress import Progress
 from gridwright.core.results import Result
 from gridwright.core.text import Source
+
+_MOST_CELLS = 250_000
 
 
 @dataclass(frozen=True)
@@ -112,6 +116,13 @@ def in_field(field: str) -> Iterator[None]:
         placed = FieldError(str(error).removeprefix("the input: ").removeprefix("the input, "))
         placed.field = getattr(error, "field", field)
         raise placed from None
+
+
+def within_caps(problem: Document) -> Document:
+    """The problem, unless a few bytes of it, such as a size for its mask, stand for a board too large to take up."""
+    cells = as_mask(problem["mask"]).size if problem.get("mask") is not None else problem.get("nodes")
+    limits.require_within(cells if isinstance(cells, int) else 0, _MOST_CELLS, "cells in a request")
+    return problem
 
 
 def typed_text(text: str) -> Source:

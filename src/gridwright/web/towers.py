@@ -4,7 +4,7 @@ from gridwright import towers
 from gridwright.core.documents import Document, problem_in, typed
 from gridwright.towers.formats import city_from_document
 from gridwright.towers.solve import TIME_LIMIT
-from gridwright.web.jobs import Action, Job, Timed
+from gridwright.web.jobs import Action, Job, Timed, within_caps
 
 
 class _Solve(Timed):
@@ -16,7 +16,7 @@ class _Solve(Timed):
 def solve(request: Document, job: Job) -> towers.Answer:
     asked = typed(request, _Solve, "request")
     return towers.solve(
-        city_from_document(problem_in(request, "towers")),
+        city_from_document(within_caps(problem_in(request, "towers"))),
         fewest_moves=asked.fewest_moves,
         method=asked.method,
         time_limit=job.seconds(asked, TIME_LIMIT),

@@ -109,7 +109,8 @@ export class View {
     let [product, block] = [1n, [0n, 0n]];
     for (let level = 0; level < levels; level += 1) {
       const distance = ([down, across]) => Math.hypot(down - digits[0][level], across - digits[1][level]);
-      const times = ([down, across]) => (mod ? (product * entries[down][across]) % mod : BigInt(Boolean(entries[down][across])));
+      const times = ([down, across]) =>
+        mod ? (product * entries[down][across]) % mod : BigInt(Boolean(entries[down][across]));
       places.sort((one, other) => distance(one) - distance(other));
       const chosen = places.find(times) ?? places[0];
       product = times(chosen);
@@ -130,7 +131,8 @@ export class View {
 
   /** Where a window of any depth lies on the screen: its top, left, bottom and right, as fractions. */
   boxOf(window, depth) {
-    const edge = (index, far) => this.axes[index].fractionOf(this.zoom, window[index] + (far ? window[index + 2] : 0n), depth);
+    const edge = (index, far) =>
+      this.axes[index].fractionOf(this.zoom, window[index] + (far ? window[index + 2] : 0n), depth);
     return [edge(0, false), edge(1, false), edge(0, true), edge(1, true)];
   }
 }

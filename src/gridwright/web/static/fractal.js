@@ -14,7 +14,15 @@ const EXAMPLE = {
   detail: 260,
   place: "",
 };
-const PRESETS = { "": "Choose…", mosaic: "Mosaic", carpet: "Carpet", box: "Box", triangle: "Triangle", pascal5: "Pascal mod 5", cantor: "Cantor" };
+const PRESETS = {
+  "": "…",
+  mosaic: "Mosaic",
+  carpet: "Carpet",
+  box: "Box",
+  triangle: "Triangle",
+  pascal5: "Pascal mod 5",
+  cantor: "Cantor",
+};
 const PRESET_MODULI = { mosaic: "7", pascal5: "5" };
 const DETAILS = { 60: "Coarse", 260: "Medium", 800: "Fine" };
 const ZOOM_KEYS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
@@ -33,8 +41,14 @@ export function open(main) {
 
   /** Take up what the fields say, or another `matrix`, such as a preset. */
   async function load(matrix) {
-    const typed = { matrix: matrix ?? fields.matrix.input.value, mod: fields.mod.input.value, palette: fields.palette.input.value };
-    const read = await ui.orComplain(fields.matrix, fields, () => reading.run("/page/fractal/read", { ...typed, seed: randomSeed() }));
+    const typed = {
+      matrix: matrix ?? fields.matrix.input.value,
+      mod: fields.mod.input.value,
+      palette: fields.palette.input.value,
+    };
+    const read = await ui.orComplain(fields.matrix, fields, () =>
+      reading.run("/page/fractal/read", { ...typed, seed: randomSeed() }),
+    );
     if (!read) return;
     const shapeOf = ({ matrix }) => [matrix.length, matrix[0].length];
     if (matrix || (power && `${shapeOf(power)}` !== `${shapeOf(read)}`)) [state.place, picture] = ["", null];
@@ -50,18 +64,25 @@ export function open(main) {
   function forgetCell() {
     inspecting.drop();
     chosen = null;
-    replace(inspector, ui.help("Click a cell, or press Enter for the one in the middle, to see its digits and their product."));
+    replace(
+      inspector,
+      ui.help("Click a cell, or press Enter for the one in the middle, to see its digits and their product."),
+    );
   }
 
   /** Apply a change to the view, if there is one yet. */
-  const moving = (change) => (...values) => view && (change(...values), moved());
+  const moving =
+    (change) =>
+    (...values) =>
+      view && (change(...values), moved());
 
   function moved() {
     const [depth, window] = [view.depth, view.window];
     state.place = view.place;
     if (document.activeElement !== depthField.input) depthField.input.value = depth;
     const magnified = view.zoom * Math.log10(view.base);
-    const times = magnified < 4 ? Number((10 ** magnified).toPrecision(2)).toLocaleString("en") : `10^${Math.round(magnified)}`;
+    const times =
+      magnified < 4 ? Number((10 ** magnified).toPrecision(2)).toLocaleString("en") : `10^${Math.round(magnified)}`;
     status.say(`Depth ${depth}`, `${window[2]} × ${window[3]} cells${view.zoom ? `, magnified ${times} times` : ""}.`);
     writeState(state);
     command.show(
@@ -102,7 +123,10 @@ export function open(main) {
     if (picture) drawEvenly(pen, picture.image, pixelsOf(picture));
     if (!chosen) return;
     const [x, y, width, height] = pixelsOf(chosen);
-    for (const [colour, thickness] of [["#000", 4], ["#fff", 2]]) {
+    for (const [colour, thickness] of [
+      ["#000", 4],
+      ["#fff", 2],
+    ]) {
       const gap = 3 * devicePixelRatio;
       Object.assign(pen, { strokeStyle: colour, lineWidth: thickness * devicePixelRatio });
       pen.strokeRect(x - gap, y - gap, width + 2 * gap, height + 2 * gap);
@@ -111,7 +135,9 @@ export function open(main) {
 
   async function inspect(point) {
     const cell = { window: [...view.cellAt(point), 1n, 1n], depth: view.depth };
-    const found = await ui.orComplain(trouble, {}, () => inspecting.run("/page/fractal/cell", seen(cell.window, cell.depth)));
+    const found = await ui.orComplain(trouble, {}, () =>
+      inspecting.run("/page/fractal/cell", seen(cell.window, cell.depth)),
+    );
     if (!found) return;
     chosen = cell;
     replace(inspector, cellFacts(cell.window, found, power.mod, view.base > 10 ? " " : ""));
@@ -138,7 +164,13 @@ export function open(main) {
     mod: ui.textField("Modulus", state.mod, () => load(), { placeholder: "none" }),
     palette: ui.textField("A name, or colours such as white,navy,#f80", state.palette, () => load()),
   };
-  const dive = moving((depth) => view.dive(depth, power.matrix.map((row) => row.map(BigInt)), power.mod && BigInt(power.mod)));
+  const dive = moving((depth) =>
+    view.dive(
+      depth,
+      power.matrix.map((row) => row.map(BigInt)),
+      power.mod && BigInt(power.mod),
+    ),
+  );
   const depthField = ui.numberField("Depth", 1, 1, 10_000, dive);
   const presets = ui.selectField("Preset", "", PRESETS, (name) => {
     [fields.mod.input.value, presets.input.value] = [PRESET_MODULI[name] ?? "", ""];
@@ -151,20 +183,39 @@ export function open(main) {
     { class: "toolbar" },
     ui.button("−", () => magnify(1 / 2), { "aria-label": "Zoom out" }),
     ui.button("+", () => magnify(2), { "aria-label": "Zoom in" }),
-    ui.button("Whole", moving(() => view.zoomTo(0))),
+    ui.button(
+      "Whole",
+      moving(() => view.zoomTo(0)),
+    ),
     ui.button("PNG", () => view && download("png"), { "aria-label": "Download PNG", class: "apart" }),
     ui.button("SVG", () => view && download("svg"), { "aria-label": "Download SVG" }),
   );
   const panel = [
-    ui.group("Matrix", fields.matrix, ui.row(fields.mod, presets, ui.button("Random", () => load("random")))),
-    ui.group("View", ui.row(depthField, ui.selectField("Detail", state.detail, DETAILS, setDetail)), swatches, fields.palette),
+    ui.group(
+      "Matrix",
+      fields.matrix,
+      ui.row(
+        fields.mod,
+        presets,
+        ui.button("Random", () => load("random")),
+      ),
+    ),
+    ui.group(
+      "View",
+      ui.row(depthField, ui.selectField("Detail", state.detail, DETAILS, setDetail)),
+      swatches,
+      fields.palette,
+    ),
     ui.group("Cell", inspector),
   ];
   main.append(ui.layout([status, html("div", { class: "frame" }, canvas), tools, trouble], panel, command));
   load();
   ui.orComplain(trouble, {}, async () => {
     const choose = (name) => ((fields.palette.input.value = name), load());
-    replace(swatches, Object.entries(await ask("/page/fractal/palettes", {})).map(([name, colours]) => swatch(name, colours, choose)));
+    replace(
+      swatches,
+      Object.entries(await ask("/page/fractal/palettes", {})).map(([name, colours]) => swatch(name, colours, choose)),
+    );
   });
 }
 
@@ -173,7 +224,13 @@ function drawEvenly(pen, image, [x, y, width, height]) {
   const sideFor = (cells, pixels) => cells * Math.ceil(Math.min(pixels, 4096) / cells);
   if (!(width > 0 && height > 0 && Number.isFinite(x + y + width + height))) return;
   const enlarged = new OffscreenCanvas(sideFor(image.width, width), sideFor(image.height, height));
-  Object.assign(enlarged.getContext("2d"), { imageSmoothingEnabled: false }).drawImage(image, 0, 0, enlarged.width, enlarged.height);
+  Object.assign(enlarged.getContext("2d"), { imageSmoothingEnabled: false }).drawImage(
+    image,
+    0,
+    0,
+    enlarged.width,
+    enlarged.height,
+  );
   pen.drawImage(enlarged, x, y, width, height);
 }
 
@@ -199,7 +256,8 @@ function followGestures(canvas, { pan, magnify, tap }) {
     fingers.set(event.pointerId, to);
     travelled += distance(from, to) * canvas.clientWidth;
     if (!anchor) pan([from[0] - to[0], from[1] - to[1]]);
-    else if (distance(from, anchor) * distance(to, anchor)) magnify(distance(to, anchor) / distance(from, anchor), anchor);
+    else if (distance(from, anchor) * distance(to, anchor))
+      magnify(distance(to, anchor) / distance(from, anchor), anchor);
   });
   canvas.addEventListener("pointerup", (event) => travelled < CLICK_PIXELS && tap(pointOf(event)));
   canvas.addEventListener("lostpointercapture", (event) => fingers.delete(event.pointerId));
@@ -230,7 +288,11 @@ function cellFacts([row, col], { value, factors }, mod, between) {
     Row: `${row}, with digits ${digits(0)}`,
     Column: `${col}, with digits ${digits(1)}`,
   };
-  return html("dl", { class: "facts", tabindex: 0 }, Object.entries(facts).map(([name, text]) => [html("dt", {}, name), html("dd", {}, text)]));
+  return html(
+    "dl",
+    { class: "facts", tabindex: 0 },
+    Object.entries(facts).map(([name, text]) => [html("dt", {}, name), html("dd", {}, text)]),
+  );
 }
 
 function swatch(name, colours, choose) {

@@ -1,5 +1,6 @@
 // The families' names and rules, and the first page, which has a small picture of each.
 
+import { caption, square } from "./kit/board.js";
 import { html, svg } from "./kit/dom.js";
 
 export const FAMILIES = {
@@ -11,7 +12,7 @@ export const FAMILIES = {
       "Make the sum of the tiers as great as you can.",
     emblem: () =>
       squares("3243 1534 3452 2341", (mark, x, y) =>
-        svg("g", { class: `plot tier-${mark}` }, square(x, y), svg("text", { x: x + 0.5, y: y + 0.5 }, mark)),
+        svg("g", { class: `plot tier-${mark}` }, square(y, x), caption(x + 0.5, y + 0.5, mark)),
       ),
   },
   maze: {
@@ -21,7 +22,7 @@ export const FAMILIES = {
       "Draw one path from A to B that never meets itself and keeps every given piece. " +
       "Each number says how many of the path’s cells lie in its row or column.",
     emblem: () => [
-      ...squares("0000 0000 0000 0000", (_, x, y) => svg("g", { class: "cell" }, square(x, y))),
+      ...squares("0000 0000 0000 0000", (_, x, y) => svg("g", { class: "cell" }, square(y, x))),
       svg("path", { class: "route", d: "M.5 .5h2v1h-1v1h-1v1h2v-1h1v1" }),
     ],
   },
@@ -32,7 +33,7 @@ export const FAMILIES = {
       "Fill the painted cells with the chosen tiles, so that every road meets another road. " +
       "Ask for a random level, or for the fill with the most connections.",
     emblem: () => [
-      ...squares("0000 0000 0000 0000", (_, x, y) => svg("g", { class: "land" }, square(x, y))),
+      ...squares("0000 0000 0000 0000", (_, x, y) => svg("g", { class: "land" }, square(y, x))),
       svg("path", { class: "road", d: "M.5 .5h2v3h-1v-2h-1zM1.5 1.5h2v1h-1" }),
     ],
   },
@@ -43,7 +44,7 @@ export const FAMILIES = {
     emblem: () =>
       [5, 1, 7, 3, 9, 2, 11, 4, 13, 6, 0, 8, 10, 14, 15, 12].flatMap((tile, cell) => {
         const [x, y] = [cell % 4, cell >> 2];
-        return tile ? svg("g", { class: "tile" }, square(x, y), svg("text", { x: x + 0.5, y: y + 0.5 }, tile)) : [];
+        return tile ? svg("g", { class: "tile" }, square(y, x), caption(x + 0.5, y + 0.5, tile)) : [];
       }),
   },
   fractal: {
@@ -62,7 +63,6 @@ export const FAMILIES = {
   },
 };
 
-const square = (x, y) => svg("rect", { x: x + 0.04, y: y + 0.04, width: 0.92, height: 0.92, rx: 0.12 });
 const squares = (rows, draw) => rows.split(" ").flatMap((row, y) => [...row].map((mark, x) => draw(mark, x, y)));
 
 export function home() {
@@ -77,7 +77,11 @@ export function home() {
   );
   return [
     html("h1", { class: "welcome" }, "Grid puzzles to play, solve and prove"),
-    html("p", { class: "rules" }, "Every answer comes with its proof or an honest bound. All of it runs on this machine."),
+    html(
+      "p",
+      { class: "rules" },
+      "Every answer comes with its proof or an honest bound. All of it runs on this machine.",
+    ),
     html("div", { class: "cards" }, cards),
   ];
 }

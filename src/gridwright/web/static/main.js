@@ -7,7 +7,9 @@ const family = location.pathname.slice(1);
 const main = document.querySelector("main");
 
 for (const [name, { title }] of Object.entries(FAMILIES)) {
-  document.querySelector("nav").append(html("a", { href: `/${name}`, "aria-current": name === family && "page" }, title));
+  document
+    .querySelector("nav")
+    .append(html("a", { href: `/${name}`, "aria-current": name === family && "page" }, title));
 }
 addEventListener("hashchange", () => location.reload());
 

@@ -1,6 +1,6 @@
 // The maze page. The user's path is a list of cells from the start; the address holds it as moves.
 
-import { ARROWS, board, frame, square } from "./kit/board.js";
+import { ARROWS, board, caption, frame, square } from "./kit/board.js";
 import * as ui from "./kit/controls.js";
 import { html, plural, randomSeed, range, replace, save, sentence, svg } from "./kit/dom.js";
 import { Lane, fetchFile, waitingText } from "./kit/server.js";
@@ -16,7 +16,11 @@ const CLUE_MARGIN = 0.9;
 
 const same = (one, other) => one[0] === other[0] && one[1] === other[1];
 const wayBetween = (from, to) => Object.keys(WAYS).find((way) => same(WAYS[way], [to[0] - from[0], to[1] - from[1]]));
-const movesOf = (path) => path.slice(1).map((cell, index) => wayBetween(path[index], cell)).join("");
+const movesOf = (path) =>
+  path
+    .slice(1)
+    .map((cell, index) => wayBetween(path[index], cell))
+    .join("");
 
 export function open(main) {
   const state = readState(EXAMPLE);
@@ -40,7 +44,11 @@ export function open(main) {
   async function generate() {
     status.say("Making a puzzle…");
     const made = await ui.orComplain(notMade, { puzzle: typed }, () =>
-      loading.run("/page/maze/generate", { ...request, seed: randomSeed(), time_limit: 20 }, showWait("Making a puzzle…")),
+      loading.run(
+        "/page/maze/generate",
+        { ...request, seed: randomSeed(), time_limit: 20 },
+        showWait("Making a puzzle…"),
+      ),
     );
     if (made) begin(made);
     else if (puzzle) changed();
@@ -51,7 +59,8 @@ export function open(main) {
     const place = path.findIndex((own) => same(own, cell));
     const inside = cell[0] in puzzle.rows && cell[1] in puzzle.cols;
     if (place >= 0 && place < path.length - 1) path = path.slice(0, place + 1);
-    else if (place < 0 && inside && wayBetween(path.at(-1), cell) && !same(path.at(-1), puzzle.end)) path = [...path, cell];
+    else if (place < 0 && inside && wayBetween(path.at(-1), cell) && !same(path.at(-1), puzzle.end))
+      path = [...path, cell];
     else return false;
     return true;
   }
@@ -94,20 +103,29 @@ export function open(main) {
 
   async function solve() {
     const asked = { family: "maze", problem: puzzle };
-    const answer = puzzle && (await ui.orComplain(trouble, {}, () => thinking.run("/api/solve", asked, showWait("Searching…"))));
+    const answer =
+      puzzle && (await ui.orComplain(trouble, {}, () => thinking.run("/api/solve", asked, showWait("Searching…"))));
     if (!answer) return;
     const [paths, meaning] = [answer.solution?.paths ?? [], `${MEANINGS[puzzle.distinct]}.`];
     if (answer.status === "infeasible") status.say("No solution", sentence(answer.reason), "bad");
     else if (answer.unique) status.say("One solution", `It is unique ${meaning}`, "good");
     else if (answer.unique === false) status.say("Several solutions", `These two differ ${meaning} Rings mark where.`);
-    else status.say("Undecided", paths.length ? "This is one solution, and there may be others." : "None was found in time.");
-    replace(solutions, paths.map((found, index) => figure(puzzle, found, paths[1 - index], index)));
+    else
+      status.say(
+        "Undecided",
+        paths.length ? "This is one solution, and there may be others." : "None was found in time.",
+      );
+    replace(
+      solutions,
+      paths.map((found, index) => figure(puzzle, found, paths[1 - index], index)),
+    );
     state.solved = paths.length > 0;
     show();
   }
 
   async function print() {
-    const sheet = puzzle && (await ui.orComplain(trouble, {}, () => fetchFile("/page/maze/sheet", { problem: puzzle })));
+    const sheet =
+      puzzle && (await ui.orComplain(trouble, {}, () => fetchFile("/page/maze/sheet", { problem: puzzle })));
     if (sheet) save(sheet, "maze.pdf");
   }
 
@@ -118,7 +136,12 @@ export function open(main) {
     grid.draw(puzzle.rows.length, puzzle.cols.length, [shapes(puzzle, path), arrow, target], CLUE_MARGIN);
     [grid.hidden, back.hidden] = [state.solved, !state.solved];
     writeState(state);
-    command.show("maze", hinted ? "hint" : "solve", state.puzzle, Boolean(hinted && state.path) && ["--path", state.path]);
+    command.show(
+      "maze",
+      hinted ? "hint" : "solve",
+      state.puzzle,
+      Boolean(hinted && state.path) && ["--path", state.path],
+    );
   }
 
   const grid = board("The maze. Arrows extend the path, and Backspace takes a step back.", {
@@ -139,24 +162,42 @@ export function open(main) {
   const [status, trouble, notMade, command] = [ui.statusLine(), ui.errorLine(), ui.errorLine(), ui.commandBox()];
   const solutions = html("div", { class: "solutions" });
   const back = ui.button("Back to my path", changed, { hidden: true });
-  const typed = ui.textField("A Tracks ID, or rows and columns", state.puzzle, (text) => load(text, { retype: false }), { lines: 4 });
+  const typed = ui.textField(
+    "A Tracks ID, or rows and columns",
+    state.puzzle,
+    (text) => load(text, { retype: false }),
+    { lines: 7 },
+  );
   const asks = (key) => (value) => (request[key] = value);
 
   const panel = [
     ui.group(
       "Play",
-      ui.row(ui.searchButton("Solve", thinking, solve), ui.button("Hint", hint), ui.button("Clear", () => load(state.puzzle))),
-      ui.row(ui.button("Print", () => window.print()), ui.button("PDF with answer", print)),
+      ui.row(
+        ui.searchButton("Solve", thinking, solve),
+        ui.button("Hint", hint),
+        ui.button("Clear", () => load(state.puzzle)),
+      ),
+      ui.row(
+        ui.button("Print", () => window.print()),
+        ui.button("PDF with answer", print),
+      ),
       trouble,
     ),
     ui.group(
       "New puzzle",
-      ui.row(ui.numberField("Rows", request.rows, 3, 20, asks("rows")), ui.numberField("Columns", request.cols, 3, 20, asks("cols"))),
+      ui.row(
+        ui.numberField("Rows", request.rows, 3, 20, asks("rows")),
+        ui.numberField("Columns", request.cols, 3, 20, asks("cols")),
+      ),
       ui.row(
         ui.selectField("Style", request.style, { tracks: "With pieces", counts: "Counts only" }, asks("style")),
         ui.selectField("Grade", request.grade, { easy: "Easy", tricky: "Tricky", hard: "Hard" }, asks("grade")),
       ),
-      ui.row(ui.button("Generate", generate), ui.button("One with two solutions", () => load(AMBIGUOUS, { solved: true }))),
+      ui.row(
+        ui.button("Generate", generate),
+        ui.button("One with two solutions", () => load(AMBIGUOUS, { solved: true })),
+      ),
       notMade,
     ),
     ui.group("Paste a puzzle", typed),
@@ -167,24 +208,36 @@ export function open(main) {
 
 /** For each row (axis 0) or column (axis 1): its clue, and the path's cells in it. */
 const tallies = (puzzle, path, axis) =>
-  (axis ? puzzle.cols : puzzle.rows).map((clue, line) => ({ clue, count: path.filter((cell) => cell[axis] === line).length }));
+  (axis ? puzzle.cols : puzzle.rows).map((clue, line) => ({
+    clue,
+    count: path.filter((cell) => cell[axis] === line).length,
+  }));
 
 const routeOf = (path) => `M${path.map(([row, col]) => `${col + 0.5} ${row + 0.5}`).join("L")}h0`;
 
 function shapes(puzzle, path) {
   const used = new Set(path.map(String));
   const cells = range(puzzle.rows.length).map((row) =>
-    range(puzzle.cols.length).map((col) => svg("g", { class: used.has(`${row},${col}`) ? "cell used" : "cell" }, square(row, col, 0.03))),
+    range(puzzle.cols.length).map((col) =>
+      svg("g", { class: used.has(`${row},${col}`) ? "cell used" : "cell" }, square(row, col, 0.03)),
+    ),
   );
   const pieces = puzzle.pieces.map(([row, col, sides]) => {
     const [one, other] = [...sides].map((side) => [row + SIDES[side][0] / 2, col + SIDES[side][1] / 2]);
     return svg("path", { class: "piece", d: routeOf([one, [row, col], other]) });
   });
   const ends = Object.entries({ A: puzzle.start, B: puzzle.end }).map(([name, [row, col]]) =>
-    svg("g", { class: "end" }, svg("circle", { cx: col + 0.5, cy: row + 0.5, r: 0.29 }), svg("text", { x: col + 0.5, y: row + 0.5 }, name)),
+    svg(
+      "g",
+      { class: "end" },
+      svg("circle", { cx: col + 0.5, cy: row + 0.5, r: 0.29 }),
+      caption(col + 0.5, row + 0.5, name),
+    ),
   );
   const clues = [0, 1].map((axis) =>
-    tallies(puzzle, path, axis).map((tally, line) => (axis ? clueShape(tally, line + 0.5, -0.48) : clueShape(tally, -0.48, line + 0.5))),
+    tallies(puzzle, path, axis).map((tally, line) =>
+      axis ? clueShape(tally, line + 0.5, -0.48) : clueShape(tally, -0.48, line + 0.5),
+    ),
   );
   const tip = svg("circle", { class: "tip", cx: path.at(-1)[1] + 0.5, cy: path.at(-1)[0] + 0.5, r: 0.19 });
   return [cells, pieces, svg("path", { class: "route", d: routeOf(path) }), tip, ends, clues];
@@ -199,7 +252,7 @@ function clueShape({ clue, count }, x, y) {
     { class: `clue ${standing}` },
     standing === "met" && svg("circle", { cx: x, cy: y, r: 0.31 }),
     standing === "over" && svg("path", { d: `M${x} ${y - 0.4}l.4 .4l-.4 .4l-.4-.4z` }),
-    svg("text", { x, y }, clue),
+    caption(x, y, clue),
   );
 }
 
@@ -208,8 +261,14 @@ function figure(puzzle, path, other, index) {
   const linksOf = (cells, place) => [cells[place - 1], cells[place + 1]].map(String).sort().join();
   const others = new Map(other?.map((cell, place) => [`${cell}`, linksOf(other, place)]));
   const apart = path.filter((cell) => !others.has(`${cell}`));
-  const differing = !other ? [] : apart.length ? apart : path.filter((cell, place) => others.get(`${cell}`) !== linksOf(path, place));
-  const rings = differing.map(([row, col]) => svg("circle", { class: "differs", cx: col + 0.5, cy: row + 0.5, r: 0.34 }));
+  const differing = !other
+    ? []
+    : apart.length
+      ? apart
+      : path.filter((cell, place) => others.get(`${cell}`) !== linksOf(path, place));
+  const rings = differing.map(([row, col]) =>
+    svg("circle", { class: "differs", cx: col + 0.5, cy: row + 0.5, r: 0.34 }),
+  );
   const label = `Solution ${index + 1}: ${movesOf(path)}`;
   const picture = svg("svg", { class: "board", role: "img", "aria-label": label }, shapes(puzzle, path), rings);
   frame(picture, puzzle.rows.length, puzzle.cols.length, CLUE_MARGIN);

@@ -1,6 +1,6 @@
 // The slide page. The game is a board and a string of moves, of which the first `step` are shown.
 
-import { ARROWS, board, square } from "./kit/board.js";
+import { ARROWS, board, caption, square } from "./kit/board.js";
 import * as ui from "./kit/controls.js";
 import { clamp, plural, sentence, svg } from "./kit/dom.js";
 import { player } from "./kit/player.js";
@@ -49,8 +49,16 @@ export function open(main) {
     const [rows, cols] = [puzzle.board.length, puzzle.board[0].length];
     if (retype) typed.input.value = boardText(puzzle.board, "\n");
     [rowsField.input.value, colsField.input.value] = [rows, cols];
-    tiles = new Map(puzzle.board.flat().filter(Boolean).map((tile) => [tile, tileShape(tile)]));
-    tray.draw(rows, cols, [svg("rect", { class: "tray", x: -0.08, y: -0.08, width: cols + 0.16, height: rows + 0.16, rx: 0.2 }), ...tiles.values()]);
+    tiles = new Map(
+      puzzle.board
+        .flat()
+        .filter(Boolean)
+        .map((tile) => [tile, tileShape(tile)]),
+    );
+    tray.draw(rows, cols, [
+      svg("rect", { class: "tray", x: -0.08, y: -0.08, width: cols + 0.16, height: rows + 0.16, rx: 0.2 }),
+      ...tiles.values(),
+    ]);
     Object.assign(state, { board: boardText(puzzle.board, "/"), moves: play(puzzle.board, moves).played });
     show(step);
   }
@@ -83,7 +91,8 @@ export function open(main) {
     status.say("Searching…");
     const found = await ui.orComplain(trouble, {}, () =>
       solving.run("/api/solve", request, (progress) => {
-        const facts = progress.best === null ? "" : `The best has ${progress.best} moves, and none has under ${progress.bound}.`;
+        const facts =
+          progress.best === null ? "" : `The best has ${progress.best} moves, and none has under ${progress.bound}.`;
         status.say("Searching…", waitingText(progress, facts));
       }),
     );
@@ -107,7 +116,14 @@ export function open(main) {
     say(rows);
     writeState(state);
     const solved = answer ? answer.problem.board : rows;
-    command.show("slide", "solve", boardText(solved, "/"), state.goal !== "blank-last" && ["--goal", state.goal], "--time-limit", state.seconds);
+    command.show(
+      "slide",
+      "solve",
+      boardText(solved, "/"),
+      state.goal !== "blank-last" && ["--goal", state.goal],
+      "--time-limit",
+      state.seconds,
+    );
   }
 
   function say(rows) {
@@ -128,7 +144,12 @@ export function open(main) {
   });
   const [status, trouble, command] = [ui.statusLine(), ui.errorLine(), ui.commandBox()];
   const steps = player((step) => puzzle && show(step));
-  const typed = ui.textField("Or type one, with 0 for the blank", state.board, (text) => load(text, { retype: false }), { lines: 4 });
+  const typed = ui.textField(
+    "Or type one, with 0 for the blank",
+    state.board,
+    (text) => load(text, { retype: false }),
+    { lines: 4 },
+  );
   const scramble = () => load(`${rowsField.input.value}x${colsField.input.value}`);
   const [rowsField, colsField] = ["Rows", "Columns"].map((label) => ui.numberField(label, 4, 1, 12, scramble));
 
@@ -140,7 +161,10 @@ export function open(main) {
   const panel = [
     ui.group(
       "Solve",
-      ui.row(ui.searchButton("Solve", solving, solve), ui.button("Start again", () => load(state.board))),
+      ui.row(
+        ui.searchButton("Solve", solving, solve),
+        ui.button("Start again", () => load(state.board)),
+      ),
       trouble,
       ui.selectField("Time limit", state.seconds, { 1: "1 s", 10: "10 s", 60: "60 s" }, setSeconds),
       ui.help("Click a tile, or focus the board and use the arrows. A dot marks each tile that is in its place."),
@@ -157,4 +181,4 @@ export function open(main) {
 }
 
 const tileShape = (tile) =>
-  svg("g", { class: "tile" }, square(0, 0), svg("text", { x: 0.5, y: 0.5 }, tile), svg("circle", { cx: 0.82, cy: 0.18, r: 0.045 }));
+  svg("g", { class: "tile" }, square(0, 0), caption(0.5, 0.5, tile), svg("circle", { cx: 0.82, cy: 0.18, r: 0.045 }));

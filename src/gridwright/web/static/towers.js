@@ -1,6 +1,6 @@
 // The towers page. The city is a mask and a list of moves, of which the first `step` are shown.
 
-import { ARROWS, board, maskRows, parseMask, resized, square } from "./kit/board.js";
+import { ARROWS, board, caption, maskRows, parseMask, resized, square } from "./kit/board.js";
 import * as ui from "./kit/controls.js";
 import { clamp, html, plural, range, replace, svg } from "./kit/dom.js";
 import { player } from "./kit/player.js";
@@ -10,8 +10,8 @@ import { readState, writeState } from "./kit/state.js";
 const LONGEST_SIDE = 24;
 const EXAMPLE = {
   mask: ".xxxxx./xxxxxxx/xxxxxxx/xxx.xxx/xxxxxxx/xxxxx..",
-  moves: "0,1,2_1,1,3_1,3,2_0,3,2_0,2,3_2,2,2_1,2,4_2,4,2_1,4,3_3,1,2_2,1,4",
-  step: 11,
+  moves: "0,1,2_1,1,3_1,3,2_1,2,4_2,3,3_3,2,2_2,2,5_1,4,3_2,5,2_2,4,2_4,1,2_3,1,3_2,1,2",
+  step: 13,
   tiers: 5,
   diagonal: false,
   wrap: "none",
@@ -19,7 +19,12 @@ const EXAMPLE = {
   seconds: 10,
 };
 const WRAPS = { none: "No", x: "Left and right", y: "Top and bottom", xy: "Both ways" };
-const DIAGONALS = [[-1, -1], [-1, 1], [1, -1], [1, 1]];
+const DIAGONALS = [
+  [-1, -1],
+  [-1, 1],
+  [1, -1],
+  [1, 1],
+];
 
 export function open(main) {
   const state = readState(EXAMPLE);
@@ -35,7 +40,10 @@ export function open(main) {
     const [rows, cols] = [mask.length, mask[0].length];
     return [...Object.values(ARROWS), ...(state.diagonal ? DIAGONALS : [])]
       .map(([down, right]) => [row + down, col + right])
-      .map(([y, x]) => [state.wrap.includes("y") ? (y + rows) % rows : y, state.wrap.includes("x") ? (x + cols) % cols : x])
+      .map(([y, x]) => [
+        state.wrap.includes("y") ? (y + rows) % rows : y,
+        state.wrap.includes("x") ? (x + cols) % cols : x,
+      ])
       .filter(([y, x]) => mask[y]?.[x] && (y !== row || x !== col));
   }
 
@@ -129,7 +137,10 @@ export function open(main) {
     const layout = layoutAfter(state.step);
     const [lastRow, lastCol] = moves[state.step - 1] ?? [];
     const shapes = layout.map((tiers, row) => tiers.map((tier, col) => plot(layout, tier, row, col)));
-    city.draw(mask.length, mask[0].length, [shapes, state.step > 0 && square(lastRow, lastCol, 0.04, { class: "latest" })]);
+    city.draw(mask.length, mask[0].length, [
+      shapes,
+      state.step > 0 && square(lastRow, lastCol, 0.04, { class: "latest" }),
+    ]);
     steps.show(state.step, moves.length);
     sayValue(layout.flat().reduce((sum, tier) => sum + tier));
     writeState(Object.assign(state, { mask: maskRows(mask, "x").join("/"), moves: moves.join("_") }));
@@ -159,8 +170,9 @@ export function open(main) {
       "g",
       { class: `plot tier-${state.tiers > 5 ? 1 + Math.round(((tier - 1) * 4) / (state.tiers - 1)) : tier}` },
       square(row, col),
-      svg("text", { x: col + 0.5, y: row + (rises.length ? 0.43 : 0.5) }, tier),
-      rises.length > 0 && svg("text", { class: "legal", x: col + 0.5, y: row + 0.79 }, `↑${rises.join(rises.length > 4 ? "" : " ")}`),
+      caption(col + 0.5, row + (rises.length ? 0.42 : 0.5), tier),
+      rises.length > 0 &&
+        caption(col + 0.5, row + 0.77, `↑${rises.join(rises.length > 4 ? "" : " ")}`, { class: "legal" }),
     );
   }
 
@@ -169,7 +181,9 @@ export function open(main) {
     const choices = [[0, "Highest"], ...range(state.tiers).map((index) => [index + 1, index + 1])];
     const forBuilding = [
       ui.segmented("Tier to build", wanted, choices, (tier) => (wanted = tier)),
-      ui.help("Click a plot to build on it, or use the arrows and a digit. Small numbers are the tiers that it can rise to."),
+      ui.help(
+        "Click a plot to build on it, or use the arrows and a digit. Small numbers are the tiers that it can rise to.",
+      ),
     ];
     replace(tierChoice, tool === "build" ? forBuilding : ui.help("Click or drag to add and remove plots."));
     show(state.step);
@@ -193,16 +207,24 @@ export function open(main) {
   const steps = player(show);
   const resize = (rows, cols) => ((mask = resized(mask, rows, cols)), change());
   const set = (changes) => (Object.assign(state, changes), show(state.step));
-  const tools = [["build", "Build towers"], ["paint", "Paint plots"]];
+  const tools = [
+    ["build", "Build towers"],
+    ["paint", "Paint plots"],
+  ];
 
   const panel = [
     ui.group(
       "Solve",
-      ui.row(ui.searchButton("Solve", lane, solve), ui.button("Start again", () => change())),
+      ui.row(
+        ui.searchButton("Solve", lane, solve),
+        ui.button("Start again", () => change()),
+      ),
       trouble,
       chart,
       ui.row(
-        ui.selectField("Time limit", state.seconds, { 2: "2 s", 10: "10 s", 60: "60 s" }, (seconds) => set({ seconds: Number(seconds) })),
+        ui.selectField("Time limit", state.seconds, { 2: "2 s", 10: "10 s", 60: "60 s" }, (seconds) =>
+          set({ seconds: Number(seconds) }),
+        ),
         ui.checkbox("Fewest moves", state.fewest, (fewest) => set({ fewest })),
       ),
     ),
@@ -242,6 +264,6 @@ function closingIn(history) {
     svg("text", { x: 228, y: y(last.bound) - 7 }, `bound ${last.bound}`),
     svg("text", { x: 228, y: y(last.best) + 7 }, `best ${last.best}`),
     svg("text", { class: "axis", x: 0, y: 85 }, "0"),
-    svg("text", { class: "axis end", x: 220, y: 85 }, `${last.seconds.toFixed(1)} s`),
+    svg("text", { class: "axis", x: 220, y: 85 }, `${last.seconds.toFixed(1)} s`),
   );
 }

@@ -76,9 +76,16 @@ export function board(label, { press, drag, key, describe }) {
 
 export function frame(picture, rows, cols, margin = 0) {
   const edge = 0.1 + margin / 3;
-  picture.setAttribute("viewBox", `${-margin - 0.1} ${-margin - 0.1} ${cols + margin + 0.1 + edge} ${rows + margin + 0.1 + edge}`);
+  picture.setAttribute(
+    "viewBox",
+    `${-margin - 0.1} ${-margin - 0.1} ${cols + margin + 0.1 + edge} ${rows + margin + 0.1 + edge}`,
+  );
   picture.style.maxWidth = `${(cols + margin) * LARGEST_CELL_PIXELS}px`;
 }
+
+/** Text centred on a point. Browsers misplace fonts of under a pixel, so it is set large and scaled down. */
+export const caption = (x, y, text, attributes = {}) =>
+  svg("text", { transform: `translate(${x} ${y}) scale(.01)`, dy: ".36em", ...attributes }, text);
 
 export const square = (row, col, gap = 0.04, attributes = {}) =>
   svg("rect", { x: col + gap, y: row + gap, width: 1 - 2 * gap, height: 1 - 2 * gap, rx: 3 * gap, ...attributes });
@@ -86,7 +93,8 @@ export const square = (row, col, gap = 0.04, attributes = {}) =>
 /** A mask as rows of booleans, from rows of `x` and `.` with `/` between them; null if the text is no such thing. */
 export function parseMask(text, longestSide) {
   const rows = text.split("/");
-  const fits = rows.length <= longestSide && rows.every((row) => row.length === rows[0].length && row.length <= longestSide);
+  const fits =
+    rows.length <= longestSide && rows.every((row) => row.length === rows[0].length && row.length <= longestSide);
   return fits && /^[x.]+(\/[x.]+)*$/.test(text) ? rows.map((row) => [...row].map((mark) => mark === "x")) : null;
 }
 

@@ -6,7 +6,8 @@ import { Refusal } from "./server.js";
 let count = 0;
 const newId = () => `control-${++count}`;
 
-export const button = (label, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, label);
+export const button = (label, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, ...attributes }, label);
 export const row = (...children) => html("div", { class: "row" }, children);
 export const help = (text) => html("p", { class: "help" }, text);
 export const group = (title, ...children) => html("section", { class: "group" }, html("h2", {}, title), children);
@@ -27,7 +28,9 @@ function field(label, input) {
 
 export function textField(label, value, onInput, { lines = 0, placeholder = null } = {}) {
   const attributes = { spellcheck: "false", autocapitalize: "off", autocomplete: "off", placeholder };
-  const input = lines ? html("textarea", { rows: lines, ...attributes }) : html("input", { type: "text", ...attributes });
+  const input = lines
+    ? html("textarea", { rows: lines, ...attributes })
+    : html("input", { type: "text", ...attributes });
   input.value = value;
   input.addEventListener("input", () => onInput(input.value));
   return field(label, input);
@@ -46,7 +49,9 @@ export function numberField(label, value, least, most, onChange) {
 
 /** `choices` maps each value to its label. */
 export function selectField(label, value, choices, onChange) {
-  const options = Object.entries(choices).map(([key, text]) => html("option", { value: key, selected: key === `${value}` }, text));
+  const options = Object.entries(choices).map(([key, text]) =>
+    html("option", { value: key, selected: key === `${value}` }, text),
+  );
   return field(label, html("select", { onchange: (event) => onChange(event.target.value) }, options));
 }
 
@@ -59,7 +64,12 @@ export function checkbox(label, checked, onChange) {
 export function segmented(label, value, choices, onChange) {
   const name = newId();
   const segments = choices.map(([key, text]) =>
-    html("label", {}, html("input", { type: "radio", name, checked: key === value, onchange: () => onChange(key) }), html("span", {}, text)),
+    html(
+      "label",
+      {},
+      html("input", { type: "radio", name, checked: key === value, onchange: () => onChange(key) }),
+      html("span", {}, text),
+    ),
   );
   return html("div", { class: "segmented", role: "radiogroup", "aria-label": label }, segments);
 }
@@ -117,15 +127,30 @@ export function commandBox() {
       () => {},
     );
   });
-  const element = html("section", { class: "command" }, html("h2", {}, "The same in a terminal"), html("div", {}, code, copy));
+  const element = html(
+    "section",
+    { class: "command" },
+    html("h2", {}, "The same in a terminal"),
+    html("div", {}, code, copy),
+  );
   return Object.assign(element, {
     show(...words) {
       const given = words.flat().filter((word) => word !== false);
-      code.textContent = ["gridwright", ...given].map((word) => shellWord(String(word))).join(" ");
+      replace(
+        code,
+        "gridwright",
+        given.map((word) => [" ", html("span", {}, shellWord(String(word)))]),
+      );
       copy.textContent = "Copy";
     },
   });
 }
 
 export const layout = (stage, panel, command) =>
-  html("div", { class: "layout" }, html("div", { class: "stage" }, stage), html("div", { class: "panel" }, panel), command);
+  html(
+    "div",
+    { class: "layout" },
+    html("div", { class: "stage" }, stage),
+    html("div", { class: "panel" }, panel),
+    command,
+  );

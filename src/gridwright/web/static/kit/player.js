@@ -15,7 +15,12 @@ const icon = (name) => svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" 
 export function player(onSeek) {
   let [step, total, timer] = [0, 0, null];
   const seek = (to) => (pause(), onSeek(clamp(to, 0, total)));
-  const slider = html("input", { type: "range", min: 0, "aria-label": "Move", oninput: () => seek(slider.valueAsNumber) });
+  const slider = html("input", {
+    type: "range",
+    min: 0,
+    "aria-label": "Move",
+    oninput: () => seek(slider.valueAsNumber),
+  });
   const counter = html("span", { class: "counter" });
   const toggle = button(icon("play"), () => (timer ? pause() : play()), { "aria-label": "Play" });
 
