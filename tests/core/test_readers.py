@@ -194,3 +194,26 @@ def test_mangled_text_gives_a_rectangle_or_an_input_error(text):
             continue
         assert len(widths) == 1
         assert 0 not in widths
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "[[1, 0], [1, 0], [1, 1]]",
+        "mask = [\n    [1, 0],\n    [1, 0],\n    [1, 1],\n]",
+        "M = np.array([[1, 0],\n              [1, 0],\n              [1, 1]], dtype=np.int8)",
+        "array([[1., 0.],\n       [1., 0.],\n       [1., 1.]],\n      dtype=float32)",
+        "[[1 0]\n [1 0]\n [1 1]]",
+        "((1, 0), (1, 0), (1, 1))",
+        "Matrix([[1, 0], [1, 0], [1, 1]])",
+        "A = [1,0;1,0;1,1];",
+        "A = [1 0;\n 1 0;\n 1 1]",
+        "{{1, 0}, {1, 0}, {1, 1}}",
+        r"$M = \begin{pmatrix} 1 & 0 \\ 1 & 0 \\[2pt] 1 & 1 \end{pmatrix}$",
+        "\\begin{array}{|c|c|}\n\\hline\n1 &\n0 \\\\ % first\n1 & 0 \\\\\n1 & 1 \\\\ \\hline\n\\end{array}",
+    ],
+)
+def test_a_matrix_pasted_from_another_language(pasted):
+    source = Source("pasted.txt", pasted.encode())
+    assert not source.is_json
+    assert read_numbers(source) == read_mask(source).tolist() == [[1, 0], [1, 0], [1, 1]]

@@ -18,7 +18,7 @@ from gridwright.core.rows import Line, Row, data_lines, is_blank, require_rectan
 from gridwright.core.text import Source, parse_size
 
 _HOLE_OF = {"#": ".", "1": "0", "x": "."}
-_WORD = re.compile(r"(?<![#.\w])(?!(?:x+|true|false|array)\b)\w*[^\W\d_]{2}", re.IGNORECASE)
+_WORD = re.compile(r"(?<![#.\w])(?!(?:x+|true|false)\b)\w*[^\W\d_]{2}", re.IGNORECASE)
 # A `#` is also a cell, so it starts a comment only if what follows is no mark and holds a word or a rule.
 _REMARK = r"#\s(?=\s*[^#.\s,;])(?=.*(?:[^\W_]{2}|[-=*]{3}))"
 _COMMENT = re.compile(rf"""^\s*"?(?://|%|#(?=[^\W\dxX]{{2}}[^#]*$)|{_REMARK}).*|\s+(?://|{_REMARK}).*""")

@@ -50,7 +50,7 @@ def read_numbers(source: Source, *, blanks: str = "", digits: bool = False) -> l
 
     def is_title(line: str) -> bool:
         words = re.findall(r"[^\W\d_]{2,}", line)
-        return any(word != "array" and not set(word.lower()) <= set(blanks) for word in words)
+        return any(not set(word.lower()) <= set(blanks) for word in words)
 
     rows = split_fields(source, data_lines(source, without_comment, is_title))
     # Where holes are written as empty fields, a row of empty fields is a row of holes.

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 
 from gridwright.core import limits
 from gridwright.core.errors import notes, quoted
+from gridwright.core.pasted import plain_lines
 from gridwright.core.text import Source
 
 _DELIMITERS = "\t;,|"
 _FILLING = str.maketrans("", "", _DELIMITERS + "\"'")
 _SHEET_ERROR = re.compile(r'\s*"?(#N/A|#[A-Z]+(?:/0)?[!?])"?(?:[,;\t]|$)')
 _SEPARATOR_HINT = re.compile(r'"?sep=.?"?\s*', re.IGNORECASE)
-_BRACKETED_ROW_END = re.compile(r"\]\s*,?\s*\[")
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def data_lines(source: Source, uncomment: Callable[[str], str], is_title: Callab
     `uncomment` gives a line without its comment, and `is_title` judges the first line that is left.
     """
     lines: list[Line] = []
-    for number, raw in enumerate(source.lines, start=1):
+    for number, raw in enumerate(plain_lines(source), start=1):
         if error := _SHEET_ERROR.match(raw):  # It would pass for a comment, and its row would be lost.
             raise source.error(f"{quoted(error[1])} is a spreadsheet's error, not data", number)
         text = uncomment(raw)
@@ -59,7 +59,8 @@ def data_lines(source: Source, uncomment: Callable[[str], str], is_title: Callab
         title = lines.pop(0)
         shown = quoted(title.text.strip(_DELIMITERS + ' "'))
         notes.info(f"{source.name}: skipped line {title.number} as a title: {shown}")
-    rows = [Line(line.number, part) for line in lines for part in _split_rows(line.text)]
+    brackets = sum(line.text.count("[") for line in lines)
+    rows = [Line(line.number, part) for line in lines for part in _split_rows(line.text, brackets)]
     filled = [index for index, row in enumerate(rows) if not is_blank(row.text)]
     if not filled:
         raise source.error("there is no grid here")
@@ -80,11 +81,11 @@ def _is_spoilt_row(first: str, second: str) -> bool:
     return len(words) == 1 < len(fields) == len(re.findall(field, second)) and not numbered
 
 
-def _split_rows(text: str) -> list[str]:
-    """The rows on one line: `a/b`, or `[[a], [b]]` as pasted from Python."""
-    if "[" in text or "]" in text:
-        rows = _BRACKETED_ROW_END.split(re.sub(r"^\s*(?:np\.)?array\(|\)\s*$", "", text))
-        return [row.strip("[], \t") for row in rows if row.strip("[], \t")]
+def _split_rows(text: str, brackets: int) -> list[str]:
+    """The rows on one line, of a text with so many opening `brackets`: `a/b`, `[a; b]` or `[[a], [b]]`."""
+    if brackets:
+        rows = (row.strip("[], \t") for row in re.split(";" if brackets == 1 else r"\][\s,;]*\[", text))
+        return [row for row in rows if row]
     return text.rstrip().removesuffix("/").split("/") if "/" in text else [text]
 
 

@@ -74,7 +74,7 @@ class Source:
 
     @property
     def is_json(self) -> bool:
-        return not self.is_png and self.text.lstrip().startswith("{")
+        return not self.is_png and bool(re.match(r"\s*\{(?!\s*\{)", self.text))
 
     @property
     def is_png(self) -> bool:

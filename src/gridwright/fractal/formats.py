@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import msgspec
 
@@ -23,8 +22,6 @@ Integer = int | str
 
 RECIPE_KEYWORD = "gridwright"
 MOST_MODULI = 400
-
-_LATEX = re.compile(r"\\begin\{(\w*matrix|array)\}(?:\{[lcr| ]*\})?(.*?)(?:\\end\{\1\}|$)", re.DOTALL)
 
 
 class _Problem(msgspec.Struct, forbid_unknown_fields=True):
@@ -112,11 +109,6 @@ def document_in(source: Source, mod: int | None = None, seed: int = 0) -> Docume
 
 
 def _read_matrix(source: Source) -> Sequence[Sequence[int | None]]:
-    if len(pasted := _LATEX.findall(source.text)) > 1:
-        raise source.error(f"there are {len(pasted)} LaTeX matrices here, not one")
-    if pasted:
-        rows = [" ".join(row.split()).replace("&", ",") for row in pasted[0][1].split("\\\\")]
-        return read_numbers(replace(source, content="\n".join(rows).encode()))
     matrix = read_numbers(source)
     words = re.findall(r"(?:^|/) *([0-9]{2,}) *(?=$|/)", "\n".join(source.lines), re.MULTILINE)
     if len(matrix[0]) > 1 or len(words) != len(matrix) or len(set(map(len, words))) > 1:
