@@ -217,3 +217,10 @@ def test_a_matrix_pasted_from_another_language(pasted):
     source = Source("pasted.txt", pasted.encode())
     assert not source.is_json
     assert read_numbers(source) == read_mask(source).tolist() == [[1, 0], [1, 0], [1, 1]]
+
+
+@pytest.mark.parametrize("text", ['```json\n{"tiers": 4}\n```\n', '// my city\n{"tiers": 4}', '{"tiers": 4.0}'])
+def test_json_as_people_save_it(text):
+    source = Source("city.json", text.encode())
+    assert source.is_json
+    assert repr(list(decode_all(source))) == "[{'tiers': 4}]"

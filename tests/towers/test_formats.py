@@ -127,3 +127,7 @@ def test_node_names_stay_text(tmp_path):
     assert "<b>&" in [text.text for text in drawing.findall("{*}text")]
     assert len(drawing.findall("{*}polyline")) == 2
     assert "\\x1b[2J[red]" in str(answer)
+
+
+def test_a_name_may_hold_a_delimiter_that_the_file_does_not_use():
+    assert towers.read_graph("Fish; Chips,Docks/Docks,Mill").names == ("Fish; Chips", "Docks", "Mill")

@@ -38,9 +38,9 @@ def _encode_array(value: object) -> object:
 
 def decode_all(source: Source) -> Iterator[Document]:
     """The objects in `source`: one, one per line, several printed over many lines, or a list of them."""
-    text, decoder = source.text, json.JSONDecoder(object_pairs_hook=_without_repeats)
-    space = re.compile(r"\s*")
-    position = len(text) - len(text.lstrip())
+    text, decoder = source.text, json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_whole_or_float)
+    space = re.compile(r"\s*(?:```\w*\s*)*")
+    position = source.json_start
     if position == len(text):
         raise source.error("there is no JSON here")
     while position < len(text):
@@ -57,6 +57,11 @@ def decode_all(source: Source) -> Iterator[Document]:
                 raise source.error("expected a JSON object", text.count("\n", 0, position) + 1)
             yield document
         position = gap.end() if (gap := space.match(text, end)) else end
+
+
+def _whole_or_float(text: str) -> int | float:
+    """Data frames write whole numbers as `4.0`. Past fifteen digits, such a number may have been rounded."""
+    return int(text[:-2]) if text.endswith(".0") and len(text) <= 17 else float(text)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Document:

@@ -28,6 +28,8 @@ _LOOKALIKES = str.maketrans(
     }
 )
 _SIZE = re.compile(r"\s*(\d{1,30})\s*[x×*]\s*(\d{1,30})\s*", re.IGNORECASE)
+_PREAMBLE = re.compile(r"(?:\s*+(?:```|//|# ).*+)*+\s*")
+_JSON_OBJECT = re.compile(r"\{(?!\s*\{)")
 _EXTENSION = re.compile(r"[^.#\s]\.[A-Za-z][A-Za-z0-9]{0,7}$")
 
 
@@ -74,7 +76,12 @@ class Source:
 
     @property
     def is_json(self) -> bool:
-        return not self.is_png and bool(re.match(r"\s*\{(?!\s*\{)", self.text))
+        return not self.is_png and bool(_JSON_OBJECT.match(self.text, self.json_start))
+
+    @property
+    def json_start(self) -> int:
+        """Where JSON would begin, after any Markdown fence and lines of comment."""
+        return preamble.end() if (preamble := _PREAMBLE.match(self.text)) else 0
 
     @property
     def is_png(self) -> bool:

@@ -50,8 +50,14 @@ def _rows(source: Source) -> list[Row]:
     lines = [(number, without_comment(line)) for number, line in enumerate(source.lines, start=1)]
     if source.inline:
         lines = [(number, part) for number, line in lines for part in line.split("/")]
-    kept = ((number, line) for number, line in lines if not is_blank(line) and not line.lower().startswith("sep="))
-    return [_split(source, number, _ATTRIBUTES.sub("", line).strip(" ")) for number, line in kept]
+    kept = [
+        (number, _ATTRIBUTES.sub("", line).strip(" "))
+        for number, line in lines
+        if not is_blank(line) and not line.lower().startswith("sep=")
+    ]
+    # A name may hold a delimiter, so the one on most lines goes first.
+    delimiters = sorted("\t;,|", key=lambda mark: -sum(mark in line.rstrip() for _, line in kept))
+    return [_split(source, number, line, delimiters) for number, line in kept]
 
 
 def _without_headings(source: Source, rows: list[Row]) -> list[Row]:
@@ -83,8 +89,8 @@ def _filled(rows: list[Row]) -> list[Row]:
     return [replace(row, fields=list(filter(None, row.fields))) for row in rows if not row.is_empty]
 
 
-def _split(source: Source, number: int, line: str) -> Row:
-    delimiter = next((mark for mark in "\t;,|" if mark in line.rstrip()), " ")
+def _split(source: Source, number: int, line: str, delimiters: list[str]) -> Row:
+    delimiter = next((mark for mark in delimiters if mark in line.rstrip()), " ")
     line = line.strip() if delimiter == " " else line
     if delimiter == " " and (dashed := _DASH.fullmatch(line)):
         return Row(number, [name for name in dashed.groups() if name], delimited=False)
