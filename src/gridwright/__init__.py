@@ -8,7 +8,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gridwright import fractal, maze, slide, towers
+    from gridwright import fractal, maze, slide, tiles, towers
     from gridwright.core.budget import Progress
     from gridwright.core.errors import GridwrightError, IllegalSolutionError, InputError, Interrupted, LimitError
     from gridwright.core.results import Answer, Status
@@ -28,6 +28,7 @@ __all__ = [
     "load",
     "maze",
     "slide",
+    "tiles",
     "towers",
     "verify",
 ]

@@ -1,0 +1,241 @@
+"""`gridwright tiles`."""
+
+import dataclasses
+import re
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import click
+
+from gridwright import tiles
+from gridwright.cli.console import say
+from gridwright.cli.options import Settings, parsed_by, shared_options, with_options
+from gridwright.cli.output import Output
+from gridwright.cli.running import attempt, run_puzzles
+from gridwright.core.budget import Resources
+from gridwright.core.documents import Document
+from gridwright.core.errors import InputError, quoted
+from gridwright.core.results import Outcome
+from gridwright.core.text import Source, parse_size
+from gridwright.tiles import formats, worlds
+from gridwright.tiles.answers import Mask
+from gridwright.tiles.rules import WRAPS
+from gridwright.tiles.solve import METHODS, SAMPLE_METHODS, TIME_LIMIT, TREES
+from gridwright.tiles.tiled.wang import Choice
+
+
+def _parse_chunk(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"\s*(-?[0-9]{1,30})\s*[, ]\s*(-?[0-9]{1,30})\s*", text)):
+        raise InputError(f"--chunk takes a row and a column, such as 0,-3, not {quoted(text)}")
+    return int(match[1]), int(match[2])
+
+
+_problem_options = with_options(
+    click.argument("word", metavar="[INPUT]", required=False),
+    click.option(
+        "--tiles",
+        "tile_list",
+        metavar="TILES",
+        help='Such as "- NS NE", "┌┐└┘" or "0 5 3"; roads, pipes, loops or all; or a Tiled tileset with a Wang set.',
+    ),
+    click.option("--connected/--no-connected", default=None, help="One network in each region of the mask."),
+    click.option(
+        "--wrap", type=click.Choice(WRAPS, case_sensitive=False), help="x joins left and right; y, top and bottom."
+    ),
+    click.option("--pin", "pins", multiple=True, metavar="ROW,COL,TILE", help="Fix a cell's tile. Repeatable."),
+    click.option(
+        "--port", "ports", multiple=True, metavar="ROW,COL,SIDE", help="A connection that leaves the mask. Repeatable."
+    ),
+    click.option(
+        "--chunk",
+        callback=parsed_by(_parse_chunk),
+        metavar="ROW,COL",
+        help="Add the ports that join this chunk to its neighbours in the seed's endless world.",
+    ),
+    click.option(
+        "--limit", "limits", multiple=True, metavar="TILES=MIN..MAX", help="Such as tees=..3 or 'N S=2'. Repeatable."
+    ),
+    click.option("--layer", metavar="NAME", help="The layer of a Tiled map that is the mask."),
+    click.option("--wangset", metavar="NAME", help="Which of a tileset's Wang sets to use."),
+    click.option("--colour", "--color", metavar="NAME", help="The Wang colour that connects."),
+    click.option("--empty-tile", type=click.IntRange(0, 2**28 - 2), metavar="ID", help="The tileset's empty tile."),
+)
+_fill_options = with_options(
+    click.option("--sheet", metavar="FILE", help="Draw with these sixteen sprites, in the order of their bit masks."),
+    click.option(
+        "--scores",
+        callback=parsed_by(formats.parse_values),
+        metavar="TILES=N,...",
+        help="Each tile's worth. Default: its number of connections.",
+    ),
+    click.option(
+        "--effort",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Passes over the mask, in place of the time limit: the same answer on every machine.",
+    ),
+)
+
+
+@click.group("tiles")
+def commands() -> None:
+    """Fill a mask with connection tiles, for game levels.
+
+    A tile is written as its connections, such as NE, or as - if it has none. No connection may dangle.
+
+    \b
+    Example:
+      gridwright tiles sample 20x30 --tiles roads --connected --density 0.4 -o level.png -o level.tmx
+    """
+
+
+def _reader(given: Document, seed: int) -> Callable[[Source], tiles.Problem]:
+    """What reads a problem under the options that were given."""
+    choice = Choice(given["wangset"], given["colour"], given["empty_tile"])
+    overrides = {
+        **{key: given.get(key) for key in ("connected", "wrap", "scores")},
+        **formats.tile_overrides(given["tile_list"], choice, given.get("sheet"), given.get("weights")),
+        "pins": formats.parse_placed(given["pins"], "pin"),
+        "ports": formats.parse_placed(given["ports"], "port"),
+        "limits": [formats.parse_limit(text) for text in given["limits"]] or None,
+    }
+    return partial(_read, overrides, given["layer"], given["chunk"], seed)
+
+
+def _read(overrides: Document, layer: str | None, chunk: Any, seed: int, source: Source) -> tiles.Problem:
+    problem = formats.problem_from_source(source, overrides, layer)
+    return problem if chunk is None else tiles.chunk(problem, *chunk, seed=seed)
+
+
+def _for_effort(settings: Settings, effort: int | None) -> Settings:
+    """With --effort, there is a time limit only if one was typed."""
+    typed = click.get_current_context().get_parameter_source("time_limit") != click.core.ParameterSource.DEFAULT
+    return settings if effort is None or typed else dataclasses.replace(settings, time_limit=None)
+
+
+def _search(function: Callable[..., Any], options: Document, problem: tiles.Problem, resources: Resources) -> Any:
+    return function(problem, **options, **resources)
+
+
+def _options(settings: Settings, effort: int | None) -> Document:
+    return {"method": settings.method, "time_limit": settings.time_limit, "seed": settings.seed, "effort": effort}
+
+
+@commands.command()
+@_problem_options
+@click.option("--density", type=float, metavar="SHARE", help="The share of cells that are not empty, from 0 to 1.")
+@click.option(
+    "--weights",
+    callback=parsed_by(formats.parse_values),
+    metavar="TILES=N,...",
+    help="Relative chances, such as 'straights=5, ends=0.1'. Default: 1.",
+)
+@click.option("--count", "amount", type=click.IntRange(1), default=1, metavar="N", help="Samples. Default: 1.")
+@_fill_options
+@shared_options(time_limit=TIME_LIMIT, methods=SAMPLE_METHODS, seed=True, batch=True)
+def sample(
+    word: str | None, density: float | None, amount: int, effort: int | None, settings: Settings, **given: Any
+) -> int:
+    """Draw a random level: a legal fill, as likely as the product of its tiles' weights.
+
+    INPUT is a size, a mask (inline, or a text, CSV or PNG file), a Tiled map, a JSON problem or answer, or - for
+    standard input. -o writes png, svg, tmx or tmj (a Tiled map), csv, txt, json, pdf or gif.
+
+    \b
+    Examples:
+      gridwright tiles sample 20x30 --tiles roads --connected --density 0.4 -o level.png -o level.tmx
+      gridwright tiles sample 16x16 --tiles pipes --chunk 0,1 --seed 7
+      gridwright tiles sample 6x6 --tiles loops --count 3 -o level-{n}.svg
+    """
+    settings = _for_effort(settings, effort)
+    read, options = _reader(given, settings.seed), _options(settings, effort) | {"density": density}
+    if amount == 1:
+        return run_puzzles(settings, word, formats.source_of, read, partial(_search, tiles.sample, options))
+    if word is None or settings.batch is not None:
+        raise InputError("--count needs an INPUT, and does not go with --batch")
+    options |= {"count": amount, "time_limit": settings.time_limit and settings.time_limit * amount}
+    with Output(settings, several=True) as output:
+        search = partial(_search, tiles.samples, options, read(formats.source_of(word)))
+        answers: Any
+        answers, interrupted = attempt(settings, search)
+        for answer in answers:
+            output.emit(answer)
+    if interrupted or output.failed:
+        return Outcome.INTERRUPTED if interrupted else Outcome.BAD_INPUT
+    if len(answers) < amount and answers[0].solution is not None:
+        say(f"The time limit ended the search after {len(answers):,} of {amount:,} samples.")
+        return Outcome.EMPTY
+    return int(answers[0]._outcome)
+
+
+@commands.command()
+@_problem_options
+@_fill_options
+@click.option("--tree", type=click.Choice(TREES, case_sensitive=False), help="For carving. Default: annealed.")
+@click.option("--show-tree", is_flag=True, help="For carving: print the tree, as nested pairs of cells.")
+@shared_options(time_limit=TIME_LIMIT, methods=METHODS, seed=True, batch=True)
+def fill(
+    word: str | None, tree: str | None, show_tree: bool, effort: int | None, settings: Settings, **given: Any
+) -> int:
+    """Find the fill with the highest score and a bound on any other, or say why there is none.
+
+    INPUT and -o are as for `sample`. The exit status is 1 if there is no fill.
+
+    \b
+    Examples:
+      gridwright tiles fill 10x10 --tiles "- N NE S NSW NESW"
+      gridwright tiles fill 6x8 --tiles "straights corners" --connected -o tour.svg
+      gridwright tiles fill '###/##.' --tiles "- E ES W N" --method carving --show-tree
+    """
+    if (tree or show_tree) and settings.method not in ("auto", "carving"):
+        raise InputError("--tree and --show-tree apply only to --method carving")
+    settings = _for_effort(settings, effort)
+    options = _options(settings, effort) | (
+        {"method": "carving", "tree": tree or TREES[0]} if tree or show_tree else {}
+    )
+    search = partial(_search, tiles.fill, options)
+    return run_puzzles(settings, word, formats.source_of, _reader(given, settings.seed), search, steps=show_tree)
+
+
+@commands.command()
+@_problem_options
+@shared_options(time_limit=TIME_LIMIT, seed=True, batch=True)
+def count(word: str | None, settings: Settings, **given: Any) -> int:
+    """Count the legal fills. INPUT is as for `sample`.
+
+    \b
+    Example:
+      gridwright tiles count 8x8 --tiles ends
+    """
+    search = partial(_search, tiles.count, {"time_limit": settings.time_limit})
+    return run_puzzles(settings, word, formats.source_of, _reader(given, settings.seed), search)
+
+
+@commands.command()
+@click.argument("size")
+@click.option(
+    "--cover", type=float, default=worlds.COVER, metavar="SHARE", help=f"The share of cells. Default: {worlds.COVER}."
+)
+@click.option(
+    "--scale",
+    type=int,
+    default=worlds.SCALE,
+    metavar="N",
+    help=f"The features' size in cells. Default: {worlds.SCALE}.",
+)
+@shared_options(seed=True)
+def mask(size: str, cover: float, scale: int, settings: Settings) -> int:
+    """Make a mask from seeded noise. As txt, csv, png, json, tmx or tmj, the other commands read it.
+
+    \b
+    Example:
+      gridwright tiles mask 30x60 --seed 3 | gridwright tiles sample - --tiles roads --connected
+    """
+    if (shape := parse_size(size)) is None:
+        raise InputError(f"{quoted(size)} is not a size: write ROWSxCOLS, such as 30x60")
+    with Output(settings) as output:
+        started, cells = time.perf_counter(), tiles.noise_mask(*shape, cover=cover, scale=scale, seed=settings.seed)
+        output.emit(Mask(mask=cells, complete=True, seconds=time.perf_counter() - started))
+    return Outcome.BAD_INPUT if output.failed else Outcome.ANSWERED

@@ -1,0 +1,144 @@
+"""Random fills, each in proportion to the product of its tiles' weights.
+
+Where a sweep's tables fit, a fill is drawn from them, exactly. Elsewhere one fill is found first, and then its
+windows are drawn again and again, each exactly given the rest (block Gibbs sampling), while the guard refuses what
+breaks a rule. That tends to the same distribution, but it is stopped long before that could be shown.
+
+A connected fill starts dense and is thinned, so that its network reaches into every part of the mask.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+
+import numpy as np
+
+from gridwright.core.arrays import Floats, UInt8s
+from gridwright.core.errors import LimitError
+from gridwright.tiles.exact import diagram_of, ruled_regions
+from gridwright.tiles.names import EMPTY
+from gridwright.tiles.record import Quota, Record
+from gridwright.tiles.strategy import maximise
+from gridwright.tiles.sweep.diagram import Diagram, TooManyStatesError
+from gridwright.tiles.sweep.exact import OutOfTimeError, Weighing
+from gridwright.tiles.sweep.steps import Regions
+from gridwright.tiles.windows.search import Search, halved
+from gridwright.tiles.worlds import derived_seed
+
+PASSES = 24
+GUARDED_PASSES = 48
+
+_EXACT_ENTRIES = 2**24
+_EXACT_STATES, _WIDEST_LAYER = 2**20, 2**14
+_DENSITY_SLACK = 0.01
+_TUNING_ROUNDS, _TUNING_CELLS = 9, 1000
+_WIDEST_TILT = 16.0  # In halvings of the empty tile's weight.
+_DRAWS_FOR_A_DENSITY = 100
+_SHAPES = (4, 32), (5, 24)
+_GUARDED_SHAPES = (3, 3), (3, 4), (2, 3), (4, 4), (3, 3), (3, 6)
+_LONGEST_OVERTIME = 8
+
+
+def samples(
+    record: Record, weights: Floats, density: float | None, method: str, seed: int, effort: int | None
+) -> Iterator[tuple[UInt8s, bool]]:
+    """Fills without end, each with whether it was drawn exactly; they end if there is none or the budget does."""
+    empties = None if density is None else _empties_for(density, record.problem.cells)
+    if record.reason is None and method != "strips":
+        with suppress(OutOfTimeError):
+            if tables := _exact_tables(record, forced=method == "sweep"):
+                yield from ((tiles, True) for tiles in _draw_exactly(record, tables, weights, empties, seed))
+    record.any_fill_will_do = True
+    if record.best is None:
+        maximise(record, "auto", derived_seed(seed, "start"), effort)
+    for number in count():
+        if record.best is None or (number and record.budget.spent):
+            return
+        yield _resample(record, weights, empties, derived_seed(seed, number), effort), False
+
+
+def _empties_for(density: float, cells: int) -> Quota:
+    wanted, slack = round((1 - density) * cells), int(_DENSITY_SLACK * cells)
+    return 1 << EMPTY, max(0, wanted - slack), wanted + slack
+
+
+def _exact_tables(record: Record, *, forced: bool) -> Weighing | Diagram | None:
+    """The tables of the whole board, if they are small enough; if `forced`, as large as the memory allows."""
+    budget = record.budget
+    if record.connected or record.quotas:
+        try:
+            regions = ruled_regions(record)
+            if not forced and regions.work.sum() > _EXACT_STATES:
+                return None
+            diagram = diagram_of(record, regions, range(regions.count), np.inf if forced else _EXACT_STATES)
+            return diagram if diagram.build(widest_layer=None if forced else _WIDEST_LAYER) else None
+        except TooManyStatesError:
+            if forced:
+                raise LimitError("the mask is too wide to sample exactly under these rules: use auto") from None
+            return None
+    regions = Regions(record.board, record.board.free, *record.free_regions)
+    memory = int(8 * regions.work.sum() + 200 * regions.sizes.sum())
+    if forced:
+        budget.require_memory(memory, "an exact sample of this mask")
+    elif memory > min(8 * _EXACT_ENTRIES, budget.memory):
+        return None
+    return Weighing(regions.steps_of(range(regions.count)))
+
+
+def _draw_exactly(
+    record: Record, tables: Weighing | Diagram, weights: Floats, empties: Quota | None, seed: int
+) -> Iterator[UInt8s]:
+    """For a density, the empty tile's weight is tuned, and fills are drawn until one is near enough."""
+    record.begin("sweep")
+    dice, cells = np.array([seed], np.int64), record.problem.cells
+    _, least, most = empties or (0, 0, cells)
+
+    def draws() -> Iterator[tuple[int, UInt8s]]:
+        while (patterns := tables.draw(dice)) is not None:
+            tiles, (places, drawn) = record.draft.copy(), tables.steps.spelled(patterns)
+            tiles[places] = drawn
+            yield cells - int(np.count_nonzero(tiles)), tiles
+
+    tilt, stride = 0.0, _WIDEST_TILT / 2
+    for _ in range(_TUNING_ROUNDS if empties else 0):
+        tables.weigh(_tilted(weights, tilt), record.budget)
+        amounts = [empty for _, (empty, _) in zip(range(1 + _TUNING_CELLS // (cells + 50)), draws(), strict=False)]
+        tilt += stride if 2 * sum(amounts) > (least + most) * len(amounts) else -stride
+        stride /= 2
+    tables.weigh(_tilted(weights, tilt), record.budget)
+    while True:
+        nearest: tuple[int, UInt8s] | None = None
+        for _, (empty, tiles) in zip(range(_DRAWS_FOR_A_DENSITY), draws(), strict=False):
+            miss = max(0, least - empty, empty - most)
+            nearest = nearest if nearest and nearest[0] <= miss else (miss, tiles)
+            if not miss or record.budget.spent:
+                break
+        if nearest is None:
+            return
+        yield nearest[1]
+
+
+def _tilted(weights: Floats, halvings: float) -> Floats:
+    return np.array([weights[EMPTY] * halved(halvings), *weights[1:]])
+
+
+def _resample(record: Record, weights: Floats, empties: Quota | None, seed: int, effort: int | None) -> UInt8s:
+    """A sample that starts from the record's fill."""
+    assert record.best is not None
+    record.methods = {}
+    record.begin("strips")
+    search = Search(record, seed, [empties] if empties else [])
+    search.start_from(record.best)
+    if record.connected:
+        search.densify()
+        if not (search.join(PASSES) and search.meet_limits(GUARDED_PASSES, weights)):
+            search.start_from(record.best)
+    passes = effort or (GUARDED_PASSES if search.guarded else PASSES)
+    shapes = _GUARDED_SHAPES if search.guarded else _SHAPES
+    for done in range(passes * (1 if effort else _LONGEST_OVERTIME)):
+        if record.budget.spent or (done >= passes and not search.shortfall):
+            break
+        if done >= passes // 2 and search.shortfall:  # Perhaps only longer loops are left to break.
+            search.reach = min(2 * search.reach, len(search.tiles))
+        search.guarded_pass(shapes[done % len(shapes)], weights=weights)
+    return search.tiles if record.is_fill(search.tiles) else record.best

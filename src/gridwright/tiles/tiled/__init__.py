@@ -1,0 +1,1 @@
+"""The files of the Tiled map editor: masks from layers, tiles from Wang sets, and fills as maps."""
