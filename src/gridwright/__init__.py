@@ -23,7 +23,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gridwright import fractal, maze, slide, towers
+    from gridwright import fractal, maze, slide, tiles, towers
     from gridwright.core.cluster import Cluster
     from gridwright.core.errors import (
         ClusterError,
@@ -53,6 +53,7 @@ __all__ = [
     "load",
     "maze",
     "slide",
+    "tiles",
     "towers",
     "verify",
 ]

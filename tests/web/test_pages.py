@@ -124,6 +124,38 @@ def test_maze(page, cli, tmp_path):
     assert download(page, "PDF with answer", tmp_path).read_bytes().startswith(b"%PDF")
 
 
+def test_tiles(page, cli, tmp_path):
+    page.goto("/tiles#mask=xxxx/xxxx/xxxx")
+    expect(status(page)).to_contain_text("of its 12 cells")
+    page.get_by_label("Most roads").check()
+    expect(status(page)).to_contain_text("34 connections, proven the most")
+    drag(page, (0, 3), (2, 3))
+    expect(status(page)).to_contain_text("24 connections")
+    press(page, "NESW")
+    expect(status(page)).to_contain_text("22 connections")
+    page.get_by_label("Pin tiles").check()
+    press(page, "Empty")
+    drag(page, (1, 1))
+    follow_link(page, "pins=1,1,-")
+    expect(status(page)).to_contain_text("16 connections")
+    assert cli(*command(page), "--json").document["value"] == 16
+    assert Image.open(download(page, "PNG", tmp_path)).format == "PNG"
+    archive = zipfile.ZipFile(download(page, "Tiled map", tmp_path))
+    (image,) = re.findall(r'<image source="([^"]+)"', archive.read("level.tmx").decode())
+    assert archive.read(image).startswith(b"\x89PNG")
+    press(page, "NE")
+    press(page, "New island")
+    expect(page.locator(".pin")).to_have_count(0)
+
+
+def test_the_level_on_the_page_is_that_of_its_command(page, cli, tmp_path):
+    page.goto("/tiles")
+    expect(status(page)).to_contain_text("A random level")
+    page.wait_for_load_state("networkidle")
+    assert cli(*command(page), "-o", "written.png").status == 0
+    assert Image.open(download(page, "PNG", tmp_path)).tobytes() == Image.open("written.png").tobytes()
+
+
 def test_slide(page, cli):
     page.goto("/slide")
     page.get_by_label("Or type one").fill("1 2 3\n4 5 6\n0 7 8")

@@ -100,6 +100,8 @@ def test_no_request_names_a_file(client, tmp_path):
     requests = [
         ("/api/solve", {"family": "towers", "problem": {"mask": mask}}),
         ("/api/solve", {"family": "tiles", "problem": {"mask": mask, "tiles": ["-"]}}),
+        ("/api/solve", {"family": "tiles", "problem": {"mask": "2x2", "tiles": named("- N S")}}),
+        ("/api/solve", {"family": "tiles", "problem": {"mask": "2x2", "tiles": "-", "art": {"tileset": mask}}}),
         ("/api/solve", {"family": "slide", "problem": {"board": board}}),
         ("/api/solve", {"family": "slide", "problem": {"board": [[1, 2], [3, 0]], "goal": board}}),
         ("/page/slide/read", {"text": board, "goal": "snail"}),

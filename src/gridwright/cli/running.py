@@ -1,7 +1,7 @@
 """Running a command's search on one puzzle or on a batch, through to its exit status."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar, cast
 
 from gridwright.cli.batches import Batch, Item
@@ -13,7 +13,7 @@ from gridwright.core.documents import decode_one
 from gridwright.core.errors import InputError, Interrupted
 from gridwright.core.results import Outcome
 from gridwright.core.text import Source
-from gridwright.draw.drawable import Drawable
+from gridwright.draw.drawable import EXTENSIONS, Drawable
 
 P = TypeVar("P")
 R = TypeVar("R")
@@ -53,6 +53,7 @@ def run_puzzles(
     long: Callable[[P], bool] = lambda puzzle: False,
     split_name: Callable[[Source], tuple[object, Source]] = lambda line: (None, line),
     present: Callable[[Drawable], Drawable] = lambda result: result,
+    extensions: Sequence[str] = EXTENSIONS,
 ) -> int:
     """Read and answer the puzzle that `word` names, or each puzzle of `--batch`.
 
@@ -63,7 +64,15 @@ def run_puzzles(
         raise InputError("give either INPUT or --batch FILE; --help shows examples")
     if word is not None:
         source = source_of(word)
-        return run_one(settings, lambda: read(source), search, steps=steps, content=source.content, present=present)
+        return run_one(
+            settings,
+            lambda: read(source),
+            search,
+            steps=steps,
+            content=source.content,
+            present=present,
+            extensions=extensions,
+        )
     assert settings.batch is not None
     batch, status = Source.from_file(settings.batch), Outcome.ANSWERED
     lines = {number: line for number, line in enumerate(batch.text.split("\n"), start=1) if _is_puzzle(line)}
@@ -88,7 +97,7 @@ def run_puzzles(
             unsettled.extend([result] * (not result._settled and not unsettled))
 
     unsettled: list[Drawable] = []
-    with Output(settings, several=True) as output:
+    with Output(settings, several=True, extensions=extensions) as output:
         if Batch(settings, search, long).run(map(item, lines), len(lines), batch.text.encode(), take):
             return Outcome.INTERRUPTED
     for result in unsettled:
@@ -104,9 +113,10 @@ def run_one(
     steps: bool = False,
     content: bytes = b"",
     present: Callable[[Drawable], Drawable] = lambda result: result,
+    extensions: Sequence[str] = EXTENSIONS,
 ) -> int:
     """Read and answer one puzzle, whose `content` is given if the command's arguments do not fix it."""
-    with Output(settings) as output:
+    with Output(settings, extensions=extensions) as output:
         puzzle = read()
         if settings.is_long_run and not settings.splits:
             result, interrupted = _as_one_task(Batch(settings, search), puzzle, content)
