@@ -9,25 +9,27 @@ from benchmarks.harness import CASES
 from gridwright.core.machine import format_bytes, total_memory, usable_cores
 from gridwright.families import FAMILIES
 
+SUBJECTS = (*FAMILIES, "long_runs", "playground")
+
 
 def main():
-    for family in FAMILIES:
-        importlib.import_module(f"benchmarks.{family}")
+    for subject in SUBJECTS:
+        importlib.import_module(f"benchmarks.{subject}")
     listed = ", ".join(name + ("" if by_default else " (only if named)") for name, (_, by_default) in CASES.items())
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__, epilog=f"Cases: {listed}.")
-    parser.add_argument("cases", nargs="*", help="families or cases; default: all")
+    parser.add_argument("cases", nargs="*", help="families, long_runs, playground, or single cases; default: all")
     parser.add_argument("--data", metavar="FOLDER", help="problems with known answers, such as towers.jsonl")
     parser.add_argument("--peer", action="append", default=[], metavar="NAME=PATH", help="a peer's own program")
     options = parser.parse_args()
     options.peers = dict(peer.split("=", 1) for peer in options.peer)
-    if unknown := set(options.cases) - {*CASES, *FAMILIES}:
+    if unknown := set(options.cases) - {*CASES, *SUBJECTS}:
         parser.error(f"unknown cases: {', '.join(sorted(unknown))}")
 
     print(f"{usable_cores()} cores, {format_bytes(total_memory())}, Python {platform.python_version()}\n")
     print("| work | measured | peer | target | |\n|---|---|---|---|---|")
     missed = False
     for name, (function, by_default) in CASES.items():
-        if name in options.cases or (by_default and name.split(".")[0] in (options.cases or FAMILIES)):
+        if name in options.cases or (by_default and name.split(".")[0] in (options.cases or SUBJECTS)):
             for figure in function(options):
                 print(figure, flush=True)
                 missed |= figure.met is False

@@ -12,7 +12,7 @@ import click
 
 from gridwright.cli.console import say, show_notes
 from gridwright.cli.options import parsed_by
-from gridwright.core.errors import InputError, printable
+from gridwright.core.errors import InputError, notes, printable
 from gridwright.core.machine import parse_bytes, total_memory
 
 _PORT = 8642
@@ -52,6 +52,7 @@ def serve(
     from gridwright.web.jobs import Caps
 
     show_notes()
+    notes.setLevel(logging.ERROR)  # Remarks on a job are of no use in the terminal.
     listener = _listen(host, port)
     caps = Caps(jobs, time_limit, memory_limit or total_memory() // 2 // jobs)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text, which browsers refuse.

@@ -162,7 +162,7 @@ export function open(main) {
     const names = PALETTE.filter((name) => allowed.has(name));
     writeState(Object.assign(state, { tiles: names.join(), pins: pinList().join("_") }));
     command.show(
-      ["tiles", state.mode, cells.length === rows * cols ? `${rows}x${cols}` : maskRows(mask).join("/")],
+      ["tiles", state.mode],
       ["--tiles", names.length === 16 ? "all" : names.join(), state.connected && "--connected", "--seed", state.seed],
       density() !== null && ["--density", density()],
       sampling() && [
@@ -172,6 +172,7 @@ export function open(main) {
           .join(" "),
       ],
       pinList().flatMap((pin) => ["--pin", pin.join()]),
+      cells.length === rows * cols ? `${rows}x${cols}` : maskRows(mask).join("/"),
     );
   }
 
