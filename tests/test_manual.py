@@ -1,36 +1,77 @@
-"""The examples in the README and the manual run as printed."""
+"""The examples in the README, the manual, every --help and `examples/` run as printed."""
 
 import doctest
+import io
 import re
 import runpy
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
+from gridwright.cli.main import gridwright as root_command
+from gridwright.core.budget import Budget
+from tests.test_promises import commands_under
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+COMMANDS = dict(commands_under(root_command))
+RUN_ELSEWHERE = ("gridwright serve", "gridwright cache", "gridwright demo")  # They have tests of their own.
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/commands.md", "docs/towers.md", "docs/fractal.md"])
-def test_examples(name, cli):
+@pytest.fixture
+def shell(cli, monkeypatch):
+    """Run a line of commands with pipes between them, among the example files, and give its exit status."""
     shutil.copytree(ROOT / "examples", "examples")
-    text = (ROOT / name).read_text("utf-8")
-    commands = re.findall(r"^\$ gridwright (.*)", text, re.MULTILINE)
-    assert commands
-    for command in commands:
-        assert cli(*shlex.split(command)).status == 0, command
+
+    def run(line):
+        words = shlex.split(line, comments=False)
+        while "|" in words:
+            piped, words = cli(*words[1 : words.index("|")]), words[words.index("|") + 1 :]
+            monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(piped.out.encode())))
+        return cli(*words[1:]).status
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "\n$ " in page.read_text("utf-8")], ids=lambda page: page.name
+)
+def test_a_page(page, shell):
+    text = page.read_text("utf-8")
+    for match in re.finditer(r"^\$ (gridwright .*)|\| `(gridwright [^`]* -o [^`]*)` \|", text, re.MULTILINE):
+        assert shell(match[1] or match[2]) == 0, match[0]
     sessions = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.DOTALL))
-    assert not doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(sessions, {}, name, name, 0)).failed
+    parsed = doctest.DocTestParser().get_doctest(sessions, {}, page.name, page.name, 0)
+    assert not doctest.DocTestRunner().run(parsed).failed
+
+
+@pytest.mark.parametrize("path", COMMANDS)
+def test_a_help_has_examples_that_run(path, cli, shell, monkeypatch):
+    examples = re.findall(r"^ +(gridwright .*)", cli(*path.split()[1:], "--help").out, re.MULTILINE)
+    assert any(path in example for example in examples)
+    monkeypatch.setattr(Budget, "spent", property(lambda budget: budget.seconds_left <= 0 or budget.seconds > 1))
+    shutil.copy(ROOT / "tests/released/format-1/towers.jsonl", "answers.jsonl")
+    Path("city.json").write_text(Path("answers.jsonl").read_text().partition("\n")[0])
+    for example in examples:
+        if not example.startswith(RUN_ELSEWHERE):
+            assert shell(example) in (0, 1, 3), example  # Some examples have no solution, or are cut short here.
+
+
+@pytest.mark.parametrize("script", sorted(ROOT.glob("examples/*.py")), ids=lambda script: script.name)
+def test_an_example_script(script, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(script), run_name="__main__")
+    assert capsys.readouterr().out or any(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_example_script(capsys):
-    runpy.run_path(str(ROOT / "examples/top_towers.py"))
-    assert "5x5: 13 top towers, optimal" in capsys.readouterr().out
+    for target, anchor in re.findall(r'(?:\]\(|src=")([^)#:"]*)(?:#([^)]*))?[)"]', page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], anchor

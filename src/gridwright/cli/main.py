@@ -35,6 +35,12 @@ class _LazyGroup(click.Group):
         command: click.Command = getattr(importlib.import_module(f"gridwright.cli.{module}"), name)
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # Click would exit with 1, which here says that there is no solution.
+            return _CLOSED_PIPE
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Puzzles"):
             formatter.write_dl(list(FAMILIES.items()))

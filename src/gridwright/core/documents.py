@@ -18,6 +18,7 @@ FORMAT = 1
 """The version of the documents written. Every earlier version must stay readable."""
 
 _ROWS_AT_ONCE = 2**16
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def encode(document: object) -> bytes:
@@ -46,6 +47,10 @@ def decode_all(source: Source) -> Iterator[Document]:
     while position < len(text):
         try:
             value, end = decoder.raw_decode(text, position)
+            if _SURROGATE.search(text, position, end):
+                json.dumps(value, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise source.error("a \\u escape in the JSON is only half of a character") from None
         except json.JSONDecodeError as error:
             raise source.error(f"bad JSON at column {error.colno}: {error.msg}", error.lineno) from None
         except RecursionError:
