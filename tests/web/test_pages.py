@@ -195,7 +195,7 @@ def test_fractal(page, cli, tmp_path):
     value, product, row, col = page.locator("dd").all_text_contents()
     power = fractal.Power([[1, 2, 1], [2, 0, 3], [1, 3, 5]], 100, 7)
     assert int(value.split()[0]) == power[int(row.split(",")[0]), int(col.split(",")[0])]
-    assert product.count("×") == 99
+    assert product.count("×") + 1 + sum(int(times) - 1 for times in page.locator("sup").all_text_contents()) == 100
     shown = Image.open(download(page, "Download PNG", tmp_path / "downloads")).convert("RGB")
     assert cli(*command(page)).status == 0
     written = Image.open("fractal.png").convert("RGB")

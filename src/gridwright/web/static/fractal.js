@@ -284,7 +284,11 @@ function cellFacts([row, col], { value, factors }, mod, between) {
   const entries = factors.map(([, , entry]) => (entry.startsWith("-") ? `(${entry})` : entry));
   const facts = {
     Value: `${value}${mod ? ` (mod ${mod})` : ""}`,
-    Product: entries.join(" × "),
+    Product: runsOf(entries).map(([entry, count], run) => [
+      run > 0 && " × ",
+      entry,
+      count > 1 && html("sup", {}, count),
+    ]),
     Row: `${row}, with digits ${digits(0)}`,
     Column: `${col}, with digits ${digits(1)}`,
   };
@@ -293,6 +297,16 @@ function cellFacts([row, col], { value, factors }, mod, between) {
     { class: "facts", tabindex: 0 },
     Object.entries(facts).map(([name, text]) => [html("dt", {}, name), html("dd", {}, text)]),
   );
+}
+
+/** Each item with the number of times that it stands in a row. */
+function runsOf(items) {
+  const runs = [];
+  for (const item of items) {
+    if (runs.at(-1)?.[0] === item) runs.at(-1)[1] += 1;
+    else runs.push([item, 1]);
+  }
+  return runs;
 }
 
 function swatch(name, colours, choose) {

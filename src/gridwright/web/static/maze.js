@@ -6,7 +6,7 @@ import { html, plural, randomSeed, range, replace, save, sentence, svg } from ".
 import { Lane, fetchFile, waitingText } from "./kit/server.js";
 import { readState, writeState } from "./kit/state.js";
 
-const EXAMPLE = { puzzle: "7x7:d5b6p6hCmAa,2,2,6,7,5,S7,2,6,S6,4,5,4,3,3", path: "URR", solved: false };
+const EXAMPLE = { puzzle: "7x7:d5b6p6hCmAa,2,2,6,7,5,S7,2,6,S6,4,5,4,3,3", path: "URD", solved: false };
 const AMBIGUOUS = "3,5,3,1,1/2,2,3,2,4";
 const WAYS = { U: ARROWS.ArrowUp, R: ARROWS.ArrowRight, D: ARROWS.ArrowDown, L: ARROWS.ArrowLeft };
 const SIDES = { N: WAYS.U, E: WAYS.R, S: WAYS.D, W: WAYS.L };

@@ -46,6 +46,7 @@ export function open(main) {
     if (!read) return;
     interrupt();
     [puzzle, unsolvable] = [read.problem, read.reason];
+    if (unsolvable) typed.complain("this board cannot reach the goal");
     const [rows, cols] = [puzzle.board.length, puzzle.board[0].length];
     if (retype) typed.input.value = boardText(puzzle.board, "\n");
     [rowsField.input.value, colsField.input.value] = [rows, cols];

@@ -81,6 +81,7 @@ export function statusLine() {
     say(headline, detail = "", tone = "") {
       element.dataset.tone = tone;
       replace(element, html("strong", {}, headline), " ", html("span", {}, detail));
+      element.style.minHeight = `${element.offsetHeight}px`; // If it shrank, the board would move under the pointer.
     },
   });
 }
