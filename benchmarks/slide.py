@@ -27,12 +27,12 @@ from gridwright import slide
 from gridwright.core import cache
 from gridwright.core.budget import Budget
 from gridwright.slide.deepening import Deepening
-from gridwright.slide.formats import board_text
 from gridwright.slide.patterns.groups import partitions_for
 from gridwright.slide.patterns.store import tables_for, unload
 from gridwright.slide.position import Position
 from gridwright.slide.record import Record
 from gridwright.slide.solve import prepare
+from gridwright.slide.text_form import board_text
 
 SMALL_4X4, LARGE_4X4 = partitions_for(4, 4, 0)
 (LARGE_5X5,) = partitions_for(5, 5, 0)

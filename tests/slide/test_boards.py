@@ -6,14 +6,16 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
 from gridwright import IllegalSolutionError, InputError, slide
 from gridwright.core.text import Source
+from gridwright.slide import hooks
 from gridwright.slide.boards import _uniform, layers_of
-from gridwright.slide.formats import board_text, puzzle_from_source
+from gridwright.slide.formats import puzzle_from_source
+from gridwright.slide.text_form import board_text, split_name
 from tests.slide.model import GOALS, distances
 
 
@@ -37,6 +39,15 @@ def board_in(text):
         "3\n1 2 3 4 5 6 7 0 8",
         "123/456/708",
         "1234567_8",
+        "1234567x8",
+        "123 456 708",
+        "Level 1\n123\n456\n708",
+        "3\n123\n456\n708",
+        "3 3\n1 2 3\n4 5 6\n7 0 8",
+        "3x3\n01 02 03\n04 05 06\n07 __ 08",
+        "[1 2 3; 4 5 6; 7 0 8]",
+        "((1, 2, 3), (4, 5, 6), (7, None, 8))",
+        "+---+---+---+\n| 1 | 2 | 3 |\n+---+---+---+\n| 4 | 5 | 6 |\n| 7 |   | 8 |\n+---+---+---+",
         '{"board": [1, 2, 3, 4, 5, 6, 7, 0, 8]}',
         '{"problem": {"board": "1 2 3/4 5 6/7 0 8", "goal": "snail"}}',
     ],
@@ -58,6 +69,10 @@ def test_boards_as_people_have_them(text):
         ("1 2 3 0/", [[1, 2, 3, 0]]),
         ("1 0 2", [[1, 0, 2]]),
         ("2\n0\n1\n", [[2], [0], [1]]),
+        ("2 x 3\n1 4 5\n6 7 8", [[2, 0, 3], [1, 4, 5], [6, 7, 8]]),
+        ("2 x 3\n1 4 5 2 3 0", [[1, 4, 5], [2, 3, 0]]),
+        ("123x45678", [[1, 2, 3], [0, 4, 5], [6, 7, 8]]),
+        ("1.0,2.0\n,3.0", [[1, 2], [0, 3]]),
     ],
 )
 def test_blanks_at_the_edge_and_single_lines(text, board):
@@ -69,7 +84,7 @@ def test_blanks_at_the_edge_and_single_lines(text, board):
     [
         ("1 2/3 9", "9 is out of range; the blank is missing"),
         ("1 0/3 0", "the blank is repeated; 2 is missing"),
-        ("4\n1 2 3\n4 5 6\n7 0 8", "gives the size 4, but the board is 3x3"),
+        ("4\n1 2 3\n4 5 6\n7 0 8", "gives the size 4x4, but the board is 3x3"),
         ("4x4", "a size is not a board"),
         ("1 2/3 " + "9" * 40, "out of range"),
         ('{"board": [[1, 2], [0]]}', "not all of one width"),
@@ -82,13 +97,61 @@ def test_bad_boards(text, words):
         board_in(text)
 
 
-@given(st.text('0123 ,;/\t\n_x#[]{}"-URDL', max_size=30))
-def test_mangled_text_is_read_or_refused(text):
+@st.composite
+def written_boards(draw):
+    """A board, and its text in one of the ways that people write it."""
+    rows, cols = draw(st.integers(2, 4)), draw(st.integers(2, 4))
+    board = np.reshape(draw(st.permutations(range(rows * cols))), (rows, cols)).tolist()
+    separator, blank = draw(st.sampled_from([" ", ",", ", ", ";", "\t", " | "])), draw(st.sampled_from("0_xX.*~"))
+    width = draw(st.integers(1, 3)) if (separator, blank) != (" ", "~") else 2
+    lines = [separator.join(str(tile or blank).rjust(width) for tile in row).replace("~", " ") for row in board]
+    heads = ["", "My board\n", "# A note\n\n", f"{rows}x{cols}\n", f"{rows} {cols}\n", *[f"{rows}\n"] * (rows == cols)]
+    return board, draw(st.sampled_from(heads)) + draw(st.sampled_from(["\n", "\r\n", "\n\n"])).join(lines) + "\n"
+
+
+@settings(max_examples=300)
+@given(written_boards())
+def test_a_board_is_read_however_it_is_written(written):
+    board, text = written
+    assert board_in(text) == board
+
+
+@settings(max_examples=300)
+@given(written_boards(), st.integers(0, 60), st.integers(0, 3), st.text('019² ,;|/\t\n_x#[](){}"-+=', max_size=4))
+def test_a_mangled_board_is_read_or_refused(written, start, cut, stray):
+    text = written[1][:start] + stray + written[1][start + cut :]
     with contextlib.suppress(InputError):
-        board = np.array(board_in(text))
+        board = np.array(board_in(split_name(text)[1]))
         assert board_in(board_text(board)) == board.tolist()
+
+
+@given(st.text('0123² ,;|/\t\n_x#[](){}"-URDL', max_size=12))
+def test_any_text_as_a_board_or_moves_is_read_or_refused(text):
     with contextlib.suppress(InputError):
-        assert slide.apply(slide.read("1 2/3 0"), text).board.shape == (2, 2)
+        assert 0 in np.array(board_in(text))
+    with contextlib.suppress(InputError):
+        assert sorted(slide.apply(slide.read("1 2/3 0"), text).board.flat) == [0, 1, 2, 3]
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers(-1, 4) | st.integers() | st.sampled_from([1.5, "", "L", "snail", "apply"]),
+    lambda inner: st.lists(inner, max_size=4),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_a_mangled_result_is_verified_or_refused(data):
+    puzzle = slide.read("1 2/0 3")
+    results = slide.solve(puzzle, method="subgoal"), slide.apply(puzzle, "L"), slide.scramble(2, 2, seed=0)
+    document = data.draw(st.sampled_from(results)).to_dict()
+    part = data.draw(st.sampled_from([document, *(value for value in document.values() if isinstance(value, dict))]))
+    part[data.draw(st.sampled_from(sorted(part)))] = data.draw(JSON)
+    with contextlib.suppress(InputError, IllegalSolutionError):
+        result = hooks.load(document)
+        hooks.verify(result)
+        assert result.to_dict()["family"] == "slide"
 
 
 def test_notations_agree():

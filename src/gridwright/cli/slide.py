@@ -23,6 +23,7 @@ from gridwright.slide import formats
 from gridwright.slide.notation import NOTATIONS
 from gridwright.slide.rules import METRICS
 from gridwright.slide.solve import HEURISTICS, LONG_TIME_LIMIT, METHODS, SHORT_TIME_LIMIT, usual_time_limit
+from gridwright.slide.text_form import board_text, split_name
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -101,7 +102,7 @@ def solve(
         settings = replace(settings, time_limit=usual_time_limit(settings.method, optimal))
 
     def read(source: Source) -> tuple[str | None, slide.Puzzle]:
-        name, line = formats.split_name(source.text) if settings.batch else (None, "")
+        name, line = split_name(source.text) if settings.batch else (None, "")
         return name, formats.puzzle_from_source(Source.from_text(line, source.name) if name else source, **rules)
 
     def search(named: tuple[str | None, slide.Puzzle], resources: Resources) -> slide.Answer:
@@ -163,7 +164,7 @@ def scramble(
             result, interrupted = attempt(settings, lambda resources: make(**resources))
             output.emit(result, show=False)
             if not settings.as_json:
-                click.echo(formats.board_text(result.board))
+                click.echo(board_text(result.board))
             if interrupted:
                 return Outcome.INTERRUPTED
             if not result.complete:

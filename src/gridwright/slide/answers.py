@@ -16,9 +16,10 @@ from gridwright.core.results import Status
 from gridwright.draw.drawable import Drawable
 from gridwright.draw.scene import Frame, Scene
 from gridwright.slide import picture
-from gridwright.slide.formats import board_csv, board_text, puzzle_document, puzzle_from_document
+from gridwright.slide.formats import puzzle_document, puzzle_from_document
 from gridwright.slide.notation import parse_directions
 from gridwright.slide.rules import LETTERS, OPPOSITE, Moves, Puzzle, Stage, as_board, check, length_in
+from gridwright.slide.text_form import board_csv, board_text
 
 if TYPE_CHECKING:
     from rich.text import Text

@@ -112,7 +112,9 @@ class Deepening:
             record.add(result := function(stop, *arguments, 0, 0), "ida")
             finished = result.finished
         else:
-            tasks = (Task((bound, splits, share), function, (*arguments, share, splits)) for share in range(2**splits))
+            # Shares of different heuristics are cut differently, so they must never be taken for each other.
+            name = record.heuristic, bound, splits
+            tasks = (Task((*name, share), function, (*arguments, share, splits)) for share in range(2**splits))
             with closing(run_tasks(tasks, budget)) as results:
                 for _, result in results:
                     record.add(result, "ida")

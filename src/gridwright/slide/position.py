@@ -90,6 +90,17 @@ class Position:
         """What is left to solve once the last row is finished."""
         return Position(self.grid[:-1], self.home, self.ways)
 
+    def cropped(self) -> "Position":
+        """The rectangle round the tiles that are away, with a margin of one. What solves it solves the whole."""
+        away = self.grid.ravel() != np.arange(self.grid.size)
+        away[self.home] = True
+        spans = [slice(max(0, lines.min() - 1), lines.max() + 2) for lines in np.nonzero(away.reshape(self.grid.shape))]
+        part = self.grid[spans[0], spans[1]]
+        names = np.sort(part, axis=None)
+        return Position(
+            np.searchsorted(names, part).astype(np.int32), int(np.searchsorted(names, self.home)), self.ways
+        )
+
     def after(self, steps: UInt8s) -> "Position":
         cells, blank = self.grid.ravel().tolist(), self.blank
         shifts = [down * self.cols + right for down, right in OFFSETS]
@@ -103,6 +114,5 @@ class Position:
         """How many rows, and how many columns, the tiles are from their goals in all."""
         cells = np.flatnonzero(self.grid != self.home)
         tiles = self.grid.ravel()[cells]
-        return int(abs(tiles // self.cols - cells // self.cols).sum()), int(
-            abs(tiles % self.cols - cells % self.cols).sum()
-        )
+        down, across = tiles // self.cols - cells // self.cols, tiles % self.cols - cells % self.cols
+        return int(abs(down).sum()), int(abs(across).sum())

@@ -1,12 +1,16 @@
 """What a run has found and proven so far."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from gridwright.core.arrays import UInt8s
 from gridwright.core.budget import Budget
+from gridwright.slide.patterns.groups import MOST_CELLS
 from gridwright.slide.position import Position
 from gridwright.slide.rules import length_in
 
+PROVEN_CELLS = {"single": 16, "multi": 10}
+"""By metric, the largest boards on which a proof is always within reach."""
 SPLIT_DEPTH = 11
 MOST_SPLITS = 20
 """An iteration of IDA* is halved at each of up to so many depths, from `SPLIT_DEPTH` on."""
@@ -41,6 +45,12 @@ class Record:
                 -(-horizontal // max(1, position.cols - 1)),
             )
         self.raise_bound(vertical + horizontal)
+
+    @cached_property
+    def window(self) -> Position:
+        """Where methods that prove nothing work: a board too large for tables is cut down to its scrambled part."""
+        whole = self.position.rebased()
+        return whole if whole.grid.size <= MOST_CELLS else whole.cropped().standard()
 
     @property
     def proven(self) -> bool:

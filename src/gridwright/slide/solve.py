@@ -10,7 +10,7 @@ from gridwright.core.results import Status
 from gridwright.slide import plain, subgoal
 from gridwright.slide.answers import Answer, check_answer
 from gridwright.slide.position import NO_STEPS, Position
-from gridwright.slide.record import Record
+from gridwright.slide.record import PROVEN_CELLS, Record
 from gridwright.slide.rules import Moves, Puzzle, Stage, opposite, play, require_puzzle
 
 METHODS = ("auto", "ida", "beam", "subgoal", "constructive", "bfs", "astar")
@@ -50,10 +50,8 @@ def usual_time_limit(method: str, optimal: bool) -> float:
 
 
 def always_proven(puzzle: Puzzle) -> bool:
-    """Whether every board of this shape is proven within seconds."""
-    if puzzle.metric == "multi":
-        return puzzle.board.size <= 10
-    return puzzle.board.size <= 12 or puzzle.board.shape == (4, 4)
+    """Whether `auto` takes as long as the proof does."""
+    return puzzle.board.size <= PROVEN_CELLS[puzzle.metric]
 
 
 def solve(
@@ -81,8 +79,8 @@ def solve(
     weight
         For A*, to two decimals: the heuristic counts this many times, and the solution is at most that much too long.
     time_limit
-        Seconds, or None for no limit. By default the method `auto` has none up to 4x4 (in the multi-tile metric,
-        ten cells); beyond, it and `beam` have 1 s; `optimal` and the other methods have 60 s.
+        Seconds, or None for no limit. By default the method `auto` has none up to 16 cells (in the multi-tile
+        metric, 10); beyond, it and `beam` have 1 s; `optimal` and the other methods have 60 s.
     seed
         Varies the beam. The same seed and tables give the same answer whenever the clock does not end the search.
     memory_limit, workers, executor, progress
@@ -144,7 +142,8 @@ def solve(
             if easy and (method, heuristic, puzzle.metric) == ("auto", None, "single"):
                 plain.solve_easy(record)
             if not record.proven:
-                prepare(budget, *["best_first"] * (method in ("bfs", "astar") or puzzle.metric == "multi"))
+                keeps_boards = method in ("bfs", "astar") or (puzzle.metric == "multi" and always_proven(puzzle))
+                prepare(budget, *["best_first"] * keeps_boards)
                 from gridwright.slide import strategy
 
                 strategy.run(record, method, heuristic, weight, seed, prove=prove, builds_large=optimal)

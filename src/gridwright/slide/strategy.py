@@ -8,7 +8,7 @@ from gridwright.slide.estimates import estimate, guide_for
 from gridwright.slide.patterns.groups import MOST_CELLS, Partition, partitions_for
 from gridwright.slide.patterns.index import no_patterns
 from gridwright.slide.patterns.store import is_ready, tables_for
-from gridwright.slide.record import Record
+from gridwright.slide.record import PROVEN_CELLS, Record
 
 _QUICK_NODES = 300_000
 _BOUND_SHARE = 0.01
@@ -16,7 +16,6 @@ _BOUND_SHARE = 0.01
 _PROOF_SHARE = 0.6
 _BEAM_SHARE = 0.05
 """Of the nodes that the next iteration takes, what may go on a better fallback first."""
-_EXHAUSTIVE_CELLS = 10
 _DEEPEST = 10_000
 _BYTES_PER_STEP = 40  # In the answer, its check and its JSON.
 _STEPS_PER_DISTANCE = 6
@@ -27,18 +26,14 @@ def run(
     record: Record, method: str, heuristic: str | None, weight: float, seed: int, *, prove: bool, builds_large: bool
 ) -> None:
     """Fill the record by `method`. With `prove`, `auto` spends its time on the proof."""
+    cells = record.position.grid.size
     if heuristic == "pdb":
         _require_tables(record)
     if method in ("bfs", "astar"):
         _best_first(record, method, heuristic, weight)
     elif method == "constructive":
         _construct(record)
-    elif (
-        method == "auto"
-        and record.metric == "multi"
-        and record.position.grid.size <= _EXHAUSTIVE_CELLS
-        and not heuristic
-    ):
+    elif (method, heuristic, record.metric) == ("auto", None, "multi") and cells <= PROVEN_CELLS["multi"]:
         _best_first(record, "astar", None, 1)
         _construct(record)
     elif method == "ida" or prove:
@@ -82,7 +77,7 @@ def _construct(record: Record) -> None:
         budget.require_memory(steps * _BYTES_PER_STEP, f"a solution of about {steps:,} moves")
         budget.report("placing the tiles")
         record.raise_bound(estimate(guide_for(position, record.metric, "linear-conflict"), position.grid.ravel()))
-        record.offer(constructive.finish(position.rebased()), "constructive")
+        record.offer(constructive.finish(record.window), "constructive")
         budget.hold_back(steps * _FINISHING_SECONDS_PER_STEP)
 
 

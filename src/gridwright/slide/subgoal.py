@@ -21,6 +21,9 @@ _State = tuple[int, ...]
 """The blank's cell, then those of the tiles in hand."""
 
 _BYTES_PER_STATE = 400
+_UNWEIGHTED_CELLS = 36
+_WEIGHT = 6
+"""On a larger board, a tile's distance counts for a little more than the five steps that it takes to move it on."""
 
 
 class _OutOfBudgetError(Exception):
@@ -41,9 +44,8 @@ def solve(puzzle: Puzzle, budget: Budget) -> tuple[Search, list[Stage]]:
                 steps += taken
     except _OutOfBudgetError:
         return Search(None, False, solver.expanded, solver.generated, solver.peak), []
-    return Search(
-        position.original(np.array(steps, np.uint8)), True, solver.expanded, solver.generated, solver.peak
-    ), stages
+    found = position.original(np.array(steps, np.uint8))
+    return Search(found, True, solver.expanded, solver.generated, solver.peak), stages
 
 
 class _Solver:
@@ -52,6 +54,7 @@ class _Solver:
         self.board: list[int] = position.grid.ravel().tolist()
         self.neighbours = neighbours_of(self.rows, self.cols).reshape(-1, 4).tolist()
         self.finished: set[int] = set()
+        self.weight = 1 if len(self.board) <= _UNWEIGHTED_CELLS else _WEIGHT
         self.expanded = self.generated = self.peak = 0
         # The stages aim for the goal with its blank slid into the last cell, and a last one slides it back.
         row, column = divmod(self.home, self.cols)
@@ -90,7 +93,7 @@ class _Solver:
 
     def _guide(self, state: _State, targets: Sequence[_State]) -> int:
         to_go = min(sum(map(self._apart, state[1:], target)) for target in targets)
-        return to_go + sum(self._apart(*pair) for pair in combinations(state, 2))
+        return self.weight * to_go + sum(self._apart(*pair) for pair in combinations(state, 2))
 
     def _bring(self, tiles: list[int], targets: Sequence[_State]) -> list[int]:
         """Move `tiles` to the cells of any one target, and return the steps."""

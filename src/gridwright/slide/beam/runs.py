@@ -55,9 +55,9 @@ def _deepest(cells: int, length: int) -> int:
 
 
 def run_beam(stop: Stop, position: Position, plan: Plan) -> Search:
-    """A solution of a standard position; none if the time ends first."""
+    """Steps on the first board that solve a standard position; none if the time ends first."""
     run = _Run(stop, position, plan)
-    steps = run.solve(position.rebased())
+    steps = run.solve(position)
     return Search(steps, steps is not None, run.expanded, run.generated, run.peak)
 
 

@@ -41,7 +41,7 @@ class Widening:
     def run(self, *, last: bool = True) -> None:
         """Make the next run, which may be the `last`. In that one, each worker has its own weights."""
         record, budget = self.record, self.record.budget
-        left, cells = 0.98 * budget.seconds_left - _SPARE_SECONDS, record.position.grid.size
+        left, cells = 0.98 * budget.seconds_left - _SPARE_SECONDS, record.window.grid.size
         workers = budget.workers
         per_width = bytes_per_width(cells, self._length)
         widest = max(NARROWEST, min(WIDEST, budget.memory // 2 // workers // per_width))
@@ -72,9 +72,9 @@ class Widening:
         if workers == 1 and not (seconds and budget.executor):
             stop = Stop(budget.seconds_left)
             stop.flag = budget.flag
-            results = [run_beam(stop, record.position, plans[0])]
+            results = [run_beam(stop, record.window, plans[0])]
         else:
-            tasks = [Task(plan.variant, run_beam, (record.position, plan)) for plan in plans]
+            tasks = [Task(plan.variant, run_beam, (record.window, plan)) for plan in plans]
             results = [result for _, result in run_tasks(tasks, budget)]
         for result in results:
             record.add(result, "beam")

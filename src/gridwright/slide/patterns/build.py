@@ -15,7 +15,7 @@ from gridwright.core.budget import Budget
 from gridwright.core.intrinsics import at, count_bits, lowest_bit, put
 from gridwright.core.kernel import helper, kernel
 from gridwright.core.tasks import run_slices
-from gridwright.slide.patterns.index import Patterns, Sets, order_start, row_of, set_number
+from gridwright.slide.patterns.index import PLACES, Patterns, Sets, order_start, row_of, set_number
 from gridwright.slide.position import NO_CELL
 
 _WORDS_IN_A_SLICE = 2**18
@@ -45,7 +45,7 @@ def _gather(patterns: Patterns, wave: _Wave, mask: int, source: int, target: int
         return
     here, there = row * words, other * words
     back = order_start(patterns, wave.group, other_mask, target, source)
-    if back == at(patterns.order_starts, wave.group):
+    if back == at(patterns.order_starts, wave.group * PLACES**2):  # The order stays.
         for word in range(words):
             put(frontier, here + word, at(frontier, here + word) | at(frontier, there + word))
     elif at(wave.fresh, other) < at(wave.unreached, row):

@@ -37,7 +37,7 @@ class Patterns(NamedTuple):
     bits: Int64s
     starts: Int64s  # By group: its first bit.
     row_lengths: Int64s  # By group: its number of ranks, rounded up to whole words.
-    order_starts: Int64s  # By group: its first item in `orders`.
+    order_starts: Int64s  # By group, i and j: where `orders` maps the ranks. For i = j all share one map.
     members: Int64s  # By group: its tiles, as a bitmask.
     low_numbers: UInt16s
     high_numbers: Int32s  # By group and high bits.
@@ -75,8 +75,7 @@ def order_start(patterns: Patterns, group: int, mask: int, source: int, target: 
     """Where `orders` maps the ranks for the move of a tile from `source` to `target`."""
     before = count_bits(mask & ((1 << source) - 1))
     after = count_bits((mask ^ (1 << source)) & ((1 << target) - 1))
-    change = (before * PLACES + after) * (before != after)
-    return at(patterns.order_starts, group) + change * at(patterns.row_lengths, group)
+    return at(patterns.order_starts, (group * PLACES + before) * PLACES + after)
 
 
 @helper
@@ -253,13 +252,14 @@ def index_for(partition: Partition) -> tuple[Patterns, list[Sets]]:
     regions = np.zeros(len(first_rows) * cells, np.uint8)
     orders = np.zeros(PLACES**2 * sum(row_lengths.values()), np.uint16)
     sets, order_starts, first, start = {}, {}, 0, 0
+    maps = np.arange(PLACES**2) * (1 - np.eye(PLACES, dtype=np.int64)).ravel()
     for size in distinct:
         masks, end = np.empty(comb(cells, size), np.int32), start + PLACES**2 * row_lengths[size]
         rows = _list_sets(
             size, neighbours, masks, first_rows[first:], regions[first * cells :], np.empty(cells, np.int32)
         )
         _list_orders(size, factorial(size), partition.cols - 1, orders[start:end])
-        sets[size], order_starts[size] = Sets(masks, first, rows), start
+        sets[size], order_starts[size] = Sets(masks, first, rows), start + maps * row_lengths[size]
         first, start = first + len(masks), end
     low_counts, low_numbers = np.bitwise_count(np.arange(2**_LOW_BITS)), np.zeros(2**_LOW_BITS, np.uint16)
     for count in range(_LOW_BITS + 1):
@@ -271,7 +271,7 @@ def index_for(partition: Partition) -> tuple[Patterns, list[Sets]]:
         bits=np.zeros(0, np.int64),
         starts=np.cumsum([0, *(sets[size].rows * row_lengths[size] for size in sizes)]),
         row_lengths=np.array([row_lengths[size] for size in sizes]),
-        order_starts=np.array([order_starts[size] for size in sizes]),
+        order_starts=np.concatenate([order_starts[size] for size in sizes]),
         members=np.array([sum(1 << tile for tile in group) for group in partition.groups]),
         low_numbers=low_numbers,
         high_numbers=np.concatenate(high_numbers).astype(np.int32),

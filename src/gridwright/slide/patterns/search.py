@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridwright.core.arrays import Int32s, Int64s, UInt8s
-from gridwright.core.intrinsics import at, is_raised, put, scramble
+from gridwright.core.intrinsics import at, is_raised, prefetch, put, scramble
 from gridwright.core.kernel import helper, kernel
 from gridwright.core.tasks import Stop
 from gridwright.slide.patterns.duplicates import CELL_BITS, FORBIDDEN
@@ -152,6 +152,7 @@ def _deepen(
                 put(stack, node + MOST_GROUPS + at(children, child + _GROUP + 1), at(children, child + _ENTRY + 1))
             put(stack, node + _HEAD, (depth + 1) << 32 | at(children, child + _MOVE))
             put(stack, node + _PATH, path)
+            prefetch(automaton, 4 * (at(children, child + _MOVE) >> CELL_BITS))
             height += 1
     return _NOT_FOUND
 
