@@ -66,10 +66,10 @@ def no_tables():
             unload()
 
 
-def solve_all(puzzles, **options):
-    """The answers on one thread, and the wall time of all the calls."""
+def solve_all(puzzles, repeats=1, **options):
+    """The answers on one thread, and the least wall time of all the calls."""
     slide.solve(puzzles[0], workers=1, **options | {"time_limit": 0.01})
-    return timed(lambda: [slide.solve(puzzle, workers=1, **options) for puzzle in puzzles])
+    return timed(lambda: [slide.solve(puzzle, workers=1, **options) for puzzle in puzzles], repeats)
 
 
 def run_peer(options, name, puzzles, separator=" "):
@@ -81,16 +81,18 @@ def run_peer(options, name, puzzles, separator=" "):
     return ran.stdout + ran.stderr
 
 
-def fifteen_figure(options, partition, peer, target):
+def fifteen_figure(options, partition, peer, target, repeats):
     known = published(options, "korf100.csv")
     puzzles = [puzzle for puzzle, _ in known.values()] or fresh(4, 100)
     tables_for(partition)
-    answers, seconds = solve_all(puzzles)
+    answers, seconds = solve_all(puzzles, repeats)
     right = all(answer.status == "optimal" for answer in answers)
     right &= [answer.value for answer in answers] == [fewest for _, fewest in known.values()]
     beside = f"{peer} was not given"
-    if printed := run_peer(options, peer, puzzles):
-        theirs = sum(float(line.split()[1]) for line in printed.splitlines())
+    if peer in options.peers:
+        runs = [run_peer(options, peer, puzzles).splitlines() for _ in range(repeats)]
+        right &= [int(line.split()[0]) for line in runs[0]] == [answer.value for answer in answers]
+        theirs = min(sum(float(line.split()[1]) for line in lines) for lines in runs)
         beside = f"Kociemba: {theirs:.2f} s, {theirs / seconds:.1f} times as long"
     work = f"{'Korf' if known else 'random'} 100, {partition.label} tables"
     measured = f"{seconds:.2f} s, total {sum(answer.value for answer in answers)}"
@@ -100,8 +102,8 @@ def fifteen_figure(options, partition, peer, target):
 @case()
 def fifteen(options):
     with no_tables():
-        yield fifteen_figure(options, SMALL_4X4, "kociemba-small", 3)
-    yield fifteen_figure(options, LARGE_4X4, "kociemba-large", 0.25)
+        yield fifteen_figure(options, SMALL_4X4, "kociemba-small", 3, repeats=1)
+    yield fifteen_figure(options, LARGE_4X4, "kociemba-large", 0.25, repeats=3)
     if known := published(options, "antipodes17.csv"):
         answers, _ = solve_all([puzzle for puzzle, _ in known.values()])
         slowest, lengths = max(answer.seconds for answer in answers), {answer.value for answer in answers}

@@ -154,9 +154,17 @@ def test_a_mangled_result_is_verified_or_refused(data):
         assert result.to_dict()["family"] == "slide"
 
 
+@pytest.mark.parametrize("line", ["4 1 2 3 0", "4,1,2,3,0,,", '"4";"1";"2";"3";"0"', "4,1,2,3,", "4\t1\t2\t3\t_"])
+def test_a_name_in_a_batch(line):
+    name, text = split_name(line)
+    assert (name, board_in(text)) == ("4", [[1, 2], [3, 0]])
+    assert split_name("1,2,0,3,")[0] is split_name("1,2,3,")[0] is split_name("4 1 2 3 0/")[0] is None
+
+
 def test_notations_agree():
     puzzle = slide.read("1 2 3/4 5 6/7 8 0")
     forms = [("R2D", None), ("r, r, down", "tile"), ("L2U", "blank"), ("8 7 4", None), ([7, 4], None)]
+    forms += [("['R', 'R', 'D']", None), ('# Mine\n"8","7","4",,\n', None)]
     boards = {board_text(slide.apply(puzzle, moves, notation=notation).board) for moves, notation in forms}
     assert boards == {"1 2 3/0 5 6/4 7 8"}
     assert slide.apply(slide.read(" ".join(map(str, range(13)))), "L12").solved
@@ -168,6 +176,7 @@ def test_notations_agree():
         ("RQ", "'Q' is not a move"),
         ("2R", "'2' is not a move"),
         ("R0", "count 0"),
+        ("R' D'", "is not a move"),
         ("1", "row or column"),
         ("9", "no tile"),
     ],

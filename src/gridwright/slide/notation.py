@@ -9,14 +9,16 @@ from gridwright.core import limits
 from gridwright.core.arrays import Int32Grid, UInt8s
 from gridwright.core.budget import whole_number
 from gridwright.core.errors import IllegalSolutionError, InputError, one_of, quoted
-from gridwright.core.numbers import parse_numbers
+from gridwright.core.numbers import parse_numbers, without_comment
+from gridwright.core.text import Source
 from gridwright.slide.rules import LETTERS, OFFSETS, OPPOSITE
 
 NOTATIONS = ("tile", "blank", "numbers")
 MOST_STEPS = 200_000_000
 
 _WORDS = re.compile("UP|RIGHT|DOWN|LEFT")
-_SEPARATORS = re.compile(r"[\s,;'\"\[\]()]+")
+_SEPARATORS = re.compile(r"[\s,;\[\]()]+")
+_QUOTED = re.compile(r"""(?<!\w)(['"])([^'"]*)\1""")  # A lone mark is left in: `R'` may mean the reverse of `R`.
 _RUN = re.compile(rf"([{LETTERS}])([0-9]{{0,12}})")
 
 
@@ -62,12 +64,15 @@ def directions_of(board: Int32Grid, tiles: Sequence[int]) -> UInt8s:
 
 def read_moves(board: Int32Grid, moves: str | Sequence[int], notation: str | None) -> UInt8s:
     """The ways that the tiles go. Unless `notation` says otherwise, letters are the ways that the tiles go."""
+    if isinstance(moves, str):
+        moves = _QUOTED.sub(r" \2 ", "\n".join(map(without_comment, Source.from_text(moves).lines)))
     if notation is None:
-        notation = "tile" if isinstance(moves, str) and re.search(r"[^\W\d]", moves) else "numbers"
+        notation = "tile" if isinstance(moves, str) and re.search(r"(?![eE][+-])[^\W\d]", moves) else "numbers"
     notation = one_of(notation, NOTATIONS, "notation")
     if notation == "numbers":
         if isinstance(moves, str):
-            moves = parse_numbers(moves.strip(), "tile numbers") if moves.strip() else []
+            numbers = _SEPARATORS.sub(" ", moves).strip()
+            moves = parse_numbers(numbers, "tile numbers") if numbers else []
         return directions_of(board, [whole_number(tile, "a tile number") for tile in moves])
     if not isinstance(moves, str):
         raise InputError("directions must be a text, such as R2D3")

@@ -147,9 +147,12 @@ def _rewritten(source: Source, lines: list[Line]) -> Source:
 
 def split_name(line: str) -> tuple[str | None, str]:
     """A batch line's name and puzzle: one number more in front of a square's tiles is a name."""
-    name, *tiles = re.split(r"\s*[,;]\s*|\s+", without_comment(line).strip())
+    fields = [field.strip("\"' ") or "_" for field in re.split(r" *[,;\t] *| +", without_comment(line).strip(" "))]
+    while len(fields) > 1 and fields[-1] == "_" and not all(map(parse_number, fields[:-1])):  # Trailing separators.
+        fields.pop()
+    name, *tiles = fields
     square = len(tiles) > 1 and isqrt(len(tiles)) ** 2 == len(tiles)
-    if square and name.isdigit() and all(tiles) and not set(line) & set("/{["):
+    if square and parse_number(name) is not None and not set(line) & set("/{[("):
         return name, " ".join(tiles)
     return None, line
 
