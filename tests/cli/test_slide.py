@@ -8,14 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from gridwright.families import FAMILIES
-
 SOLVED = "1 2 3 4/5 6 7 8/9 10 11 12/13 14 15 0"
-
-
-@pytest.fixture(autouse=True)
-def registered(monkeypatch):
-    monkeypatch.setitem(FAMILIES, "slide", "")
 
 
 def solved(cli, *arguments):
@@ -99,6 +92,21 @@ def test_run_lengths(cli):
         answer = solved(cli, board, "--metric", metric)
         assert (answer["solution"]["moves"], answer["value"], answer["status"]) == ("U3L2", value, "optimal")
     assert cli("slide", "apply", SOLVED, "R4").refused("step 4")
+
+
+def test_a_board_that_looks_like_a_size(cli):
+    assert "Board: 1 2 3/4 0 5/6 7 8" in cli("slide", "apply", "123x45678", "L", "--goal", "blank first").out
+
+
+def test_a_long_flat_list_is_said_to_be_one_row(cli):
+    assert "read 6 numbers as a single row" in cli("slide", "solve", "1 2 3 4 0 5").err
+
+
+def test_limits(cli):
+    assert cli("slide", "scramble", "100000x100000").refused("too many")
+    assert cli("slide", "scramble", "3x3", "--count", 10**9).refused("too many")
+    assert cli("slide", "scramble", "5x5", "--distance", 10**9).refused("too many")
+    assert cli("slide", "apply", "3x3", "R999999999999").refused("too many")
 
 
 def test_merging_runs_is_not_enough(cli):

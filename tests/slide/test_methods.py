@@ -137,7 +137,7 @@ def test_subgoals_follow_the_post():
             assert all(board.flat[tile - 1] == tile for tile in finished)
 
 
-@pytest.mark.parametrize("shape", [(2, 6), (6, 2), (3, 4), (5, 5), (4, 6)])
+@pytest.mark.parametrize("shape", [(2, 6), (6, 2), (3, 4), (5, 5), (4, 6), (7, 8)])
 def test_subgoals_reach_any_goal(shape):
     for seed in range(4):
         answer = slide.solve(random_puzzle(*shape, seed), method="subgoal")
@@ -198,6 +198,27 @@ def test_an_easy_board_of_any_size_is_proven():
     puzzle = slide.scramble(40, 40, distance=30, seed=0).problem
     answer = slide.solve(puzzle, time_limit=60)
     assert (answer.status, answer.value) == ("optimal", 30)
+
+
+@pytest.mark.parametrize("moves", ["R2D", "R3D4L2U", "RDLU" * 4 + "D2R5"])
+@pytest.mark.parametrize("home", [(199, 149), (60, 70)])
+def test_only_the_scrambled_part_of_a_large_board_is_searched(moves, home):
+    goal = np.roll(np.arange(200 * 150), 150 * home[0] + home[1]).reshape(200, 150)
+    scrambled = slide.apply(slide.Puzzle(goal, goal), moves)
+    puzzle = slide.Puzzle(scrambled.board, goal)
+    assert max(Position.of(puzzle).cropped().grid.shape) <= 8
+    assert slide.solve(puzzle, method="beam", time_limit=None, memory_limit="8M").value <= scrambled.length
+
+
+@pytest.mark.parametrize("shape", [(2, 7), (5, 3)])
+def test_every_shape_up_to_sixteen_cells_is_proven(shape):
+    assert slide.solve(slide.scramble(*shape, seed=2).problem).status == "optimal"
+
+
+def test_results_survive_pickling():
+    answer = slide.solve(slide.read("8 6 7/2 5 4/3 0 1"), method="subgoal")
+    for result in answer, slide.apply(answer.problem, "L"), slide.scramble(2, 3, distance=4):
+        assert pickle.loads(pickle.dumps(result)).to_json() == result.to_json()
 
 
 def test_multi_tile_2x5_is_proven():

@@ -23,7 +23,7 @@ from gridwright.slide import formats
 from gridwright.slide.notation import NOTATIONS
 from gridwright.slide.rules import METRICS
 from gridwright.slide.solve import HEURISTICS, LONG_TIME_LIMIT, METHODS, SHORT_TIME_LIMIT, usual_time_limit
-from gridwright.slide.text_form import board_text, split_name
+from gridwright.slide.text_form import board_text, size_in, split_name
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -83,13 +83,13 @@ def commands() -> None:
 def solve(
     word: str | None, optimal: bool, heuristic: str | None, weight: float, steps: bool, settings: Settings, **rules: Any
 ) -> int:
-    """Find a short solution, and a lower bound on any other. Up to 4x4 it is the shortest.
+    """Find a short solution, and a lower bound on any other. Up to 16 cells it is the shortest.
 
     INPUT is a board (inline, or a text or CSV file), a JSON problem or answer, or - for standard input. -o writes
     json, txt, csv, svg, png or pdf (a step-by-step sheet), or gif.
 
-    Without --time-limit, a board up to 4x4 takes as long as its proof does, and a larger one 1 s. --optimal and
-    the methods other than auto and beam have 60 s.
+    Without --time-limit, a board of up to 16 cells takes as long as its proof does, and a larger one 1 s. --optimal
+    and the methods other than auto and beam have 60 s.
 
     \b
     Examples:
@@ -198,7 +198,7 @@ def apply(word: str, moves: str, notation: str | None, steps: bool, settings: Se
     """
 
     def read() -> slide.Puzzle:
-        if shape := parse_size(word):
+        if shape := size_in(word):
             return formats.solved_puzzle(*shape, **rules)
         return formats.puzzle_from_source(Source.from_argument(word), **rules)
 

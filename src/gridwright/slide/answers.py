@@ -42,10 +42,14 @@ class _DrawnPuzzle(Drawable):
     def _moves(self) -> Moves | None:
         return None
 
+    @property
+    def _stages(self) -> tuple[Stage, ...]:
+        return ()
+
     def _scene(self) -> Scene:
         if self._moves is None or not len(self._moves.tiles):
             return picture.scene(self.problem, self.problem.board, self._summary()[0])
-        return picture.sheet(self.problem, self._moves, (), self._summary()[0])
+        return picture.sheet(self.problem, self._moves, self._stages, self._summary()[0])
 
     def _frames(self) -> Iterator[Frame]:
         return picture.frames(self.problem, self._moves)
@@ -53,7 +57,8 @@ class _DrawnPuzzle(Drawable):
     def _text(self, columns: int, *, steps: bool) -> "Text":
         from gridwright.slide.listing import listing
 
-        return listing(self.problem, self.problem.board, self._summary(), self._moves, (), columns, steps=steps)
+        puzzle = self.problem
+        return listing(puzzle, puzzle.board, self._summary(), self._moves, self._stages, columns, steps=steps)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -82,29 +87,23 @@ class Answer(results.Answer[Puzzle, Moves | None], _DrawnPuzzle):
     def _moves(self) -> Moves | None:
         return self.solution
 
+    @property
+    def _stages(self) -> tuple[Stage, ...]:
+        return self.stages
+
     def _summary(self) -> list[str]:
         if self.status == Status.INFEASIBLE:
             return ["Unsolvable", f"Reason: {self.reason}"]
-        least = "" if self.bound is None else f": at least {self.bound:,} are needed"
-        claim = f"No solution was found{least.replace(' are ', ' moves are ')}"
+        metric = self.problem.metric
+        least = "" if self.bound is None else f": it takes at least {_moves_text(self.bound, metric)}"
+        claim = f"No solution was found{least}"
         if self.value is not None:
+            least = "" if self.bound is None else f": at least {self.bound:,} are needed"
             proof = "proven optimal" if self.status == Status.OPTIMAL else f"not proven optimal{least}"
-            claim = f"{_moves_text(self.value, self.problem.metric)}, {proof}"
+            claim = f"{_moves_text(self.value, metric)}, {proof}"
         work = f"{self.expanded:,} expanded, {self.generated:,} generated, {self.peak_states:,} held at most"
         facts = [self.method, self.heuristic, work * bool(self.expanded), f"{self.seconds:.2f} s"]
         return [claim, f"({', '.join(filter(None, facts))})"]
-
-    def _scene(self) -> Scene:
-        if self.solution and self.stages:
-            return picture.sheet(self.problem, self.solution, self.stages, self._summary()[0])
-        return super()._scene()
-
-    def _text(self, columns: int, *, steps: bool) -> "Text":
-        from gridwright.slide.listing import listing
-
-        return listing(
-            self.problem, self.problem.board, self._summary(), self.solution, self.stages, columns, steps=steps
-        )
 
     def _csv(self) -> str:
         steps = (
@@ -191,9 +190,11 @@ class Replay(results.Report, _DrawnPuzzle):
         return [f"After {_moves_text(self.length, self.problem.metric)}: {'solved' if self.solved else 'not solved'}"]
 
     def _text(self, columns: int, *, steps: bool) -> "Text":
-        from gridwright.slide.listing import listing
+        from gridwright.slide.listing import SHOWN_CELLS, listing
 
-        summary = [*self._summary(), f"Board: {board_text(self.board)}"]
+        summary = self._summary()
+        if self.board.size <= SHOWN_CELLS:
+            summary.append(f"Board: {board_text(self.board)}")
         return listing(self.problem, self.board, summary, self.moves, (), columns, steps=steps)
 
     def _csv(self) -> str:

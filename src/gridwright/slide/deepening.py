@@ -7,7 +7,7 @@ from contextlib import closing
 import numpy as np
 
 from gridwright.core.budget import Budget
-from gridwright.core.tasks import Stop, Task, run_tasks
+from gridwright.core.tasks import Task, run_tasks
 from gridwright.slide import depth_first
 from gridwright.slide.estimates import estimate, guide_for
 from gridwright.slide.patterns import search
@@ -53,11 +53,8 @@ class Deepening:
     @property
     def next_seconds(self) -> float:
         """About how long the next iteration takes."""
-        return (
-            self.next_nodes
-            / _NODES_PER_SECOND
-            / min(self.record.budget.workers, 1 + self.next_nodes // _NODES_IN_A_TASK)
-        )
+        workers = min(self.record.budget.workers, 1 + self.next_nodes // _NODES_IN_A_TASK)
+        return self.next_nodes / _NODES_PER_SECOND / workers
 
     @property
     def seconds_to_prove(self) -> float:
@@ -81,6 +78,7 @@ class Deepening:
             self._iterate(budget)
 
     def _reconsider_tables(self) -> None:
+        """Take up the next better tables if the nodes ahead cost more than they do."""
         if not self._better:
             return
         partition = self._ready if self._ready in self._better else self._better[0]
@@ -99,6 +97,7 @@ class Deepening:
         self.next_nodes, self._last_nodes = self.next_nodes / _TABLE_GAIN, 0
 
     def _iterate(self, budget: Budget) -> None:
+        """Look for a solution as long as the bound. Only if every share runs to its end does the bound rise."""
         record, bound = self.record, self.record.bound
         record.heuristic = f"pdb {self.partition.label}" if self.partition else self.heuristic
         record.peak_states = max(record.peak_states, bound + 1)
@@ -107,9 +106,7 @@ class Deepening:
         splits = min(MOST_SPLITS, math.ceil(math.log2(max(1, self.next_nodes / _NODES_IN_A_TASK))))
         before, finished = record.expanded, 0
         if not splits:  # Too little to hand out.
-            stop = Stop(budget.seconds_left)
-            stop.flag = budget.flag
-            record.add(result := function(stop, *arguments, 0, 0), "ida")
+            record.add(result := function(record.stop(budget.seconds_left), *arguments, 0, 0), "ida")
             finished = result.finished
         else:
             # Shares of different heuristics are cut differently, so they must never be taken for each other.

@@ -56,7 +56,7 @@ def solved_puzzle(rows: int, cols: int, goal: str | BoardLike | None = None, met
 
 
 def _is_name(goal: str) -> bool:
-    return bool(re.fullmatch(r"\s*[A-Za-z][A-Za-z_-]+\s*", goal))
+    return bool(re.fullmatch(r"\s*[A-Za-z][A-Za-z_ -]+\s*", goal))
 
 
 def parse_goal(word: str) -> str | BoardLike:

@@ -9,12 +9,11 @@ from gridwright.core.arrays import Int32Grid
 from gridwright.core.errors import printable
 from gridwright.draw.terminal import cells_text
 from gridwright.slide import picture
-from gridwright.slide.rules import Moves, Puzzle, Stage, run_starts, spelled
+from gridwright.slide.rules import WAYS, Moves, Puzzle, Stage, run_starts, spelled
 
-_SHOWN_CELLS = 1024
+SHOWN_CELLS = 1024
 _SHOWN_STEPS = 2000
 _LISTED_STEPS = 20_000
-_WAYS = ("up", "right", "down", "left")
 
 
 def listing(
@@ -28,10 +27,8 @@ def listing(
     steps: bool,
 ) -> Text:
     """The whole text, without a final line end."""
-    shown = cells_text(picture.cells(puzzle, board), columns) if board.size <= _SHOWN_CELLS else None
-    text = Text.assemble(
-        f"Slide: {puzzle}\n\n", shown or "Too large to show here: add -o board.png for a picture.", "\n\n"
-    )
+    shown = cells_text(picture.cells(puzzle, board), columns) if board.size <= SHOWN_CELLS else None
+    text = Text.assemble(f"Slide: {puzzle}\n\n", shown or "Too large to show here: add -o board.png or --json.", "\n\n")
     text.append(summary[0], "bold")
     lines = [printable(line) for line in summary[1:]]
     if moves is not None and len(moves.tiles) > _SHOWN_STEPS and not steps:
@@ -43,6 +40,8 @@ def listing(
             lines += ["", "Stages, with the ways that the tiles go:", *_stage_lines(moves, stages)]
         if steps and len(moves.tiles) <= _LISTED_STEPS:
             lines += ["", *_step_lines(puzzle, moves)]
+        elif steps:
+            lines += ["", "Too many moves to list here: add -o moves.csv."]
     text.append("".join(f"\n{line}" for line in lines))
     return text
 
@@ -60,4 +59,4 @@ def _step_lines(puzzle: Puzzle, moves: Moves) -> Iterator[str]:
     starts = run_starts(moves.directions).tolist() if puzzle.metric == "multi" else range(total)
     for number, (start, end) in enumerate(pairwise([*starts, total]), start=1):
         tiles = ", ".join(map(str, moves.tiles[start:end].tolist()))
-        yield f"{number:>{len(str(len(starts)))}}. slide {tiles} {_WAYS[moves.directions[start]]}"
+        yield f"{number:>{len(str(len(starts)))}}. slide {tiles} {WAYS[moves.directions[start]]}"

@@ -50,7 +50,6 @@ def solve_easy(record: Record) -> None:
         if expanded > _MOST_NODES:
             break
         record.raise_bound(record.bound + 2)
-    record.add(
-        Search(np.array(steps[::-1], np.uint8) if found else None, found, expanded, generated, len(steps) + 1), "ida"
-    )
+    solution = np.array(steps[::-1], np.uint8) if found else None
+    record.add(Search(solution, found, expanded, generated, len(steps) + 1), "ida")
     record.heuristic = "manhattan"

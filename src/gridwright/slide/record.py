@@ -1,10 +1,12 @@
 """What a run has found and proven so far."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 from gridwright.core.arrays import UInt8s
 from gridwright.core.budget import Budget
+from gridwright.core.tasks import Stop
 from gridwright.slide.patterns.groups import MOST_CELLS
 from gridwright.slide.position import Position
 from gridwright.slide.rules import length_in
@@ -60,6 +62,12 @@ class Record:
     def stride(self) -> int:
         """The least difference between two solutions' lengths."""
         return 2 if self.metric == "single" else 1
+
+    def stop(self, seconds: float = math.inf) -> Stop:
+        """The signal for a task that is too small to hand out: it ends with the budget, or after `seconds`."""
+        stop = Stop(min(seconds, self.budget.seconds_left))
+        stop.flag = self.budget.flag
+        return stop
 
     def offer(self, steps: UInt8s | None, method: str) -> None:
         """Keep this solution if it is the shortest yet."""

@@ -17,6 +17,7 @@ GOALS = ("blank-last", "blank-first", "snail")
 METRICS = ("single", "multi")
 
 LETTERS = "URDL"
+WAYS = ("up", "right", "down", "left")
 UP, RIGHT, DOWN, LEFT = range(4)
 OPPOSITE = 2
 """`direction ^ OPPOSITE` is the other way."""
@@ -153,7 +154,7 @@ def named_goal(name: str, rows: int, cols: int) -> Int32Grid:
     >>> named_goal("snail", 3, 3).tolist()
     [[1, 2, 3], [8, 0, 4], [7, 6, 5]]
     """
-    name = one_of(name.replace("_", "-"), GOALS, "goal")
+    name = one_of(name.strip().replace("_", "-").replace(" ", "-"), GOALS, "goal")
     numbers = (np.arange(rows * cols, dtype=np.int32) + (name != "blank-first")) % (rows * cols)
     if name != "snail":
         return numbers.reshape(rows, cols)
@@ -238,8 +239,8 @@ def play(board: Int32Grid, directions: UInt8s) -> tuple[Int32Grid, Int32s]:
             row -= down
             column -= right
             if not (0 <= row < rows and 0 <= column < cols):
-                way = ("up", "right", "down", "left")[direction]
-                raise IllegalSolutionError(f"at step {start + len(tiles) + 1}, no tile can go {way} into the blank")
+                step = start + len(tiles) + 1
+                raise IllegalSolutionError(f"at step {step}, no tile can go {WAYS[direction]} into the blank")
             source = row * cols + column
             cells[blank] = tile = cells[source]
             tiles.append(tile)

@@ -14,9 +14,13 @@ _QUICK_NODES = 300_000
 _BOUND_SHARE = 0.01
 """Of the time, what one iteration may take when all that it can do is to raise the bound."""
 _PROOF_SHARE = 0.6
+"""Of the time, what all the iterations of a proof may take."""
+_RUNS_AHEAD = 100
+"""For those two shares, the time counts as at most so many of the beam's next run."""
 _BEAM_SHARE = 0.05
 """Of the nodes that the next iteration takes, what may go on a better fallback first."""
 _DEEPEST = 10_000
+"""IDA* is not tried for the bound alone beyond so many moves."""
 _BYTES_PER_STEP = 40  # In the answer, its check and its JSON.
 _STEPS_PER_DISTANCE = 6
 _FINISHING_SECONDS_PER_STEP = 1e-6
@@ -102,10 +106,8 @@ def _prove(record: Record, heuristic: str | None, seed: int, *, builds_large: bo
 
     def after_the_beam() -> bool:
         while not (record.proven or widening.exhausted or budget.spent):
-            if (
-                widening.next_nodes > _BEAM_SHARE * deepening.next_nodes
-                or widening.next_seconds > budget.seconds_left / 8
-            ):
+            too_wide = widening.next_nodes > _BEAM_SHARE * deepening.next_nodes
+            if too_wide or widening.next_seconds > budget.seconds_left / 8:
                 break
             widening.run(last=False)
         return not record.proven
@@ -123,9 +125,8 @@ def _shorten(record: Record, heuristic: str | None, seed: int, *, deepens: bool)
 
     def worthwhile() -> bool:
         assert deepening
-        if deepening.next_seconds < _BOUND_SHARE * min(budget.seconds_left, 100 * widening.next_seconds):
-            return True
-        return deepening.seconds_to_prove < _PROOF_SHARE * min(budget.seconds_left, 100 * widening.next_seconds)
+        horizon = min(budget.seconds_left, _RUNS_AHEAD * widening.next_seconds)
+        return deepening.next_seconds < _BOUND_SHARE * horizon or deepening.seconds_to_prove < _PROOF_SHARE * horizon
 
     while not (record.proven or widening.exhausted or budget.spent):
         widening.run()

@@ -33,7 +33,7 @@ def read_board(source: Source) -> BoardLike:
     ]
     if all(is_blank(line.text) for line in lines):
         raise source.error("there is no board here")
-    if len(lines) == 1 and sorted(lines[0].text.strip().lower()) != list("12345678x") and parse_size(lines[0].text):
+    if len(lines) == 1 and size_in(lines[0].text):
         raise source.error("a size is not a board: `gridwright slide scramble SIZE` makes one")
     shape, lines = _without_size(_unpacked(lines))
     lines = _with_marked_blank(source, _unpacked(lines))
@@ -53,6 +53,11 @@ def read_board(source: Source) -> BoardLike:
     if isqrt(found[1]) ** 2 != found[1] and found[1] > 5:
         notes.info(f"{source.name}: read {found[1]} numbers as a single row; for several rows, put a / between them")
     return rows[0]
+
+
+def size_in(text: str) -> tuple[int, int] | None:
+    """Rows and columns, if `text` is a size. `123x45678` is a board."""
+    return None if sorted(text.strip().lower()) == list("12345678x") else parse_size(text)
 
 
 def _uncommented(line: str) -> str:

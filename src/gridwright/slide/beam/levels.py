@@ -84,15 +84,15 @@ def _list_children(scoring: Scoring, beam: Beam, level: Level, count: int) -> tu
         change += at(scoring.costs, scoring.home * cells + source) - at(scoring.costs, scoring.home * cells + blank)
         put(beam.scores, child, (head >> 32) + change)
         line = at(scoring.lines, axis * cells + tile)
+        left, entered = at(scoring.lines, axis * cells + source), at(scoring.lines, axis * cells + blank)
         put(beam.picked, crossing, child)
-        crossing += (line == at(scoring.lines, axis * cells + source)) | (
-            line == at(scoring.lines, axis * cells + blank)
-        )
+        crossing += (line == left) | (line == entered)
     return children, crossing
 
 
 @helper
 def _price_pairs(scoring: Scoring, beam: Beam, level: Level, crossing: int) -> None:
+    """Charge each picked child for the reversed pairs that its tile joins, or refund those that it leaves."""
     cells, cols = scoring.rows * scoring.cols, scoring.cols
     for index in range(crossing):
         child = at(beam.picked, index)
@@ -112,6 +112,7 @@ def _price_pairs(scoring: Scoring, beam: Beam, level: Level, crossing: int) -> N
 
 @helper
 def _price_moves(scoring: Scoring, patterns: Patterns, beam: Beam, level: Level, children: int) -> None:
+    """Charge for the change in the tables. A block's addresses are all prefetched before any is read."""
     for start in range(0, children, BLOCK):
         stop = min(start + BLOCK, children)
         for view in range(patterns.views):
@@ -121,11 +122,8 @@ def _price_moves(scoring: Scoring, patterns: Patterns, beam: Beam, level: Level,
                 target = at(patterns.seen_as, view * patterns.cells + (at(level.nodes, 2 * (choice >> 10) + 1) & 255))
                 first = (choice >> 10) * ENTRIES + view * MOST_GROUPS
                 group = owner(level.entries, first, source)
-                put(
-                    beam.changed,
-                    2 * child + view,
-                    moved(patterns, group, at(level.entries, first + group), source, target),
-                )
+                entry = moved(patterns, group, at(level.entries, first + group), source, target)
+                put(beam.changed, 2 * child + view, entry)
                 put(beam.addresses, view * BLOCK + child - start, group << 8 | source)
             for child in range(start, stop):
                 slot = view * BLOCK + child - start
@@ -166,19 +164,14 @@ def _pick_best(beam: Beam, children: int, width: int) -> int:
 
 @helper
 def _drop_repeats(scoring: Scoring, beam: Beam, level: Level, picked: int) -> int:
+    """Hash the picked children, keep those that were not seen before, and count them."""
     cells, slots, kept = scoring.rows * scoring.cols, len(beam.seen) - 1, 0
     for index in range(picked):
         choice = at(beam.choices, at(beam.picked, index))
         parent, source = choice >> 10, choice >> 2 & 255
-        keys, blank = (
-            at(level.boards, 8 * beam.board_words * parent + source) * cells,
-            at(level.nodes, 2 * parent + 1) & 255,
-        )
-        put(
-            beam.hashes,
-            index,
-            at(level.nodes, 2 * parent) ^ at(scoring.keys, keys + source) ^ at(scoring.keys, keys + blank),
-        )
+        tile, blank = at(level.boards, 8 * beam.board_words * parent + source), at(level.nodes, 2 * parent + 1) & 255
+        change = at(scoring.keys, tile * cells + source) ^ at(scoring.keys, tile * cells + blank)
+        put(beam.hashes, index, at(level.nodes, 2 * parent) ^ change)
     for index in range(picked):
         prefetch(beam.seen, at(beam.hashes, min(index + 24, picked - 1)) & slots)
         key = at(beam.hashes, index)

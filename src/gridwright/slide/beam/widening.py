@@ -2,12 +2,13 @@
 
 import math
 import time
+from dataclasses import replace
 
-from gridwright.core.tasks import Stop, Task, run_tasks
+from gridwright.core.tasks import Task, run_tasks
 from gridwright.slide.beam.levels import MOST_CELLS, WIDEST
 from gridwright.slide.beam.runs import NARROWEST, Plan, bytes_per_width, run_beam
 from gridwright.slide.patterns.groups import Partition
-from gridwright.slide.record import Record
+from gridwright.slide.record import Record, Search
 
 _FIRST_NODES = 15_000
 _GROWTH = 8
@@ -57,25 +58,10 @@ class Widening:
         if not seconds:  # So that the answer does not depend on the number of workers.
             workers = 1
         budget.report(f"beam of {width:,}")
-        plans = [
-            Plan(
-                width,
-                min(widest, 2 * width) if seconds else width,
-                self._length,
-                seconds,
-                self._variant + worker,
-                self.partition,
-            )
-            for worker in range(workers)
-        ]
+        room = min(widest, 2 * width) if seconds else width
+        plan = Plan(width, room, self._length, seconds, self._variant, self.partition)
         started = time.perf_counter()
-        if workers == 1 and not (seconds and budget.executor):
-            stop = Stop(budget.seconds_left)
-            stop.flag = budget.flag
-            results = [run_beam(stop, record.window, plans[0])]
-        else:
-            tasks = [Task(plan.variant, run_beam, (record.window, plan)) for plan in plans]
-            results = [result for _, result in run_tasks(tasks, budget)]
+        results = self._results(plan, workers)
         for result in results:
             record.add(result, "beam")
         if found := [result for result in results if result.steps is not None]:
@@ -87,3 +73,12 @@ class Widening:
         # A run that could not be wider than this one must differ in its weights.
         self._variant += workers * (seconds is not None or width == widest)
         self._width, self._runs = width * _GROWTH, self._runs + 1
+
+    def _results(self, plan: Plan, workers: int) -> list[Search]:
+        """The runs of so many variants of the plan."""
+        window, budget = self.record.window, self.record.budget
+        if workers == 1 and not (plan.seconds and budget.executor):
+            return [run_beam(self.record.stop(), window, plan)]
+        variants = range(plan.variant, plan.variant + workers)
+        tasks = [Task(variant, run_beam, (window, replace(plan, variant=variant))) for variant in variants]
+        return [result for _, result in run_tasks(tasks, budget)]
