@@ -68,12 +68,16 @@ def _step(site: _Site, direction: int) -> None:
 
 @helper
 def _heading(site: _Site, cell: int, target: int, near: int) -> int:
-    """Of the open directions from `cell` towards `target`, that which ends nearest to `near`; -1 if none is open."""
-    best, least = -1, len(site.board)
+    """Of the open directions from `cell` towards `target`, that which ends nearest to `near`; -1 if none is open.
+
+    From right behind the cell, the way round it to the front is two steps longer. So a tile zigzags, at three steps
+    to a cell in place of five.
+    """
+    best, least = -1, len(site.board) + 2
     for direction in range(4):
         ahead = _beside(site, cell, direction)
         if ahead != NO_CELL and not site.locked[ahead] and _apart(site, ahead, target) < _apart(site, cell, target):
-            distance = _apart(site, ahead, near)
+            distance = _apart(site, ahead, near) + 2 * (ahead - cell == cell - near)
             if distance < least:
                 best, least = direction, distance
     return best
