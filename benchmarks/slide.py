@@ -158,7 +158,8 @@ def twenty_four(options):
 
     puzzle, below = known["1"][0] if known else fresh(5, 1)[0], 95
     below = below if known else slide.solve(puzzle, time_limit=0.5).bound + 4
-    (nodes, one), (_, two) = iterations(puzzle, below, 1), iterations(puzzle, below, 2)
+    rounds = [(iterations(puzzle, below, 1), iterations(puzzle, below, 2)) for _ in range(2)]
+    (nodes, one), (_, two) = map(min, zip(*rounds, strict=True))
     rate, beside, met = nodes / one, "clausecker was not given", None
     if printed := run_peer(options, "clausecker", [next(iter(chosen.values()))[0]], ","):
         theirs = float(re.findall(r"([\d.]+) nodes/s", printed)[-1])

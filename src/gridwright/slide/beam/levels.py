@@ -143,11 +143,14 @@ def _pick_best(beam: Beam, children: int, width: int) -> int:
     least = most = at(beam.scores, 0)
     for child in range(children):
         least, most = min(least, at(beam.scores, child)), max(most, at(beam.scores, child))
-    top = min(most - least, BUCKETS - 1)
+    coarseness = 0  # Bits of a score that the histogram ignores.
+    while most - least >> coarseness >= BUCKETS:
+        coarseness += 1
+    top = most - least >> coarseness
     for bucket in range(top + 1):
         put(beam.histogram, bucket, 0)
     for child in range(children):
-        bucket = min(at(beam.scores, child) - least, top)
+        bucket = at(beam.scores, child) - least >> coarseness
         put(beam.histogram, bucket, at(beam.histogram, bucket) + 1)
     cut, ties = 0, width
     while cut < top and at(beam.histogram, cut) < ties:
@@ -155,7 +158,7 @@ def _pick_best(beam: Beam, children: int, width: int) -> int:
         cut += 1
     picked = 0
     for child in range(children):
-        bucket = min(at(beam.scores, child) - least, top)
+        bucket = at(beam.scores, child) - least >> coarseness
         ties -= bucket == cut
         put(beam.picked, picked, child)
         picked += (bucket < cut) | ((bucket == cut) & (ties >= 0))

@@ -27,7 +27,7 @@ NARROWEST = 24
 _UNSTAGED_CELLS = 36
 _UNSTAGED_SIDE = 6
 _MOST_STALLS = 5
-_PATIENCE_PER_SIDE = 4
+_WHOLE_PATIENCE = 4  # Times that of a stage, which gains more by starting again.
 _START_SCORE = 2**29  # Only differences matter, and a score must stay within 30 bits.
 _NODES_AT_ONCE = 20_000
 _NOISE = 0.04
@@ -108,7 +108,7 @@ class _Run:
         noise = 1 + _NOISE * bool(self.plan.variant) * self.random.standard_normal(len(wanted))
         scoring = scores.scoring_for(position, weights, wanted, stalls, noise)
         beam, outcome = self._start(position, scoring), levels.GOING
-        patience = _PATIENCE_PER_SIDE * (position.rows + position.cols)
+        patience = (position.rows + position.cols) * (_WHOLE_PATIENCE if whole else 1)
         while outcome == levels.GOING:
             if self.stop.spent:
                 break

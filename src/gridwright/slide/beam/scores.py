@@ -12,6 +12,7 @@ import numpy as np
 from gridwright.core.arrays import Bools, Floats, Int32s, Int64s, UInt8s
 from gridwright.slide.beam.levels import Scoring, exits_from
 from gridwright.slide.position import Position, neighbours_of
+from gridwright.slide.rules import cells_of
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ PLAIN = Weights(away=5, steps=7, squares=8, bends=13, outward=0.7, pair=62, blan
 WITH_TABLES = Weights(away=-2, steps=-8, squares=8, bends=2, outward=0.4, pair=24, move=19, blank=2)
 STAGED = Weights(away=2, steps=7, squares=8, bends=8, outward=0.1, pair=58, wanted=0.45, blank=7)
 
-_PULL = 12
+_PULL = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,7 @@ def _shape(rows: int, cols: int, home: int) -> _Shape:
 def scoring_for(position: Position, weights: Weights, wanted: Bools, stalls: int, noise: Floats) -> Scoring:
     """The scoring that brings the `wanted` tiles home, each tile's costs multiplied by its `noise`.
 
-    After `stalls`, those that are still away count for more, and the blank is drawn to one of them.
+    After `stalls`, those that are still away count for more, and the blank is drawn to the farthest of them.
     """
     shape, home = _shape(position.rows, position.cols, position.home), position.home
     steps = shape.down + shape.across
@@ -70,7 +71,8 @@ def scoring_for(position: Position, weights: Weights, wanted: Bools, stalls: int
     if stalls:
         away = np.flatnonzero(wanted & (position.grid.ravel() != np.arange(len(wanted))))
         importance[away] *= 1 + 2 * stalls
-        pull = _PULL * steps[away[steps[position.blank, away].argmin()]]
+        cells = cells_of(position.grid)[away]
+        pull = _PULL * steps[cells[steps[away, cells].argmax()]]
     costs *= importance[:, None]
     costs[home] = pull
     return Scoring(
