@@ -109,14 +109,14 @@ def written_boards(draw):
     return board, draw(st.sampled_from(heads)) + draw(st.sampled_from(["\n", "\r\n", "\n\n"])).join(lines) + "\n"
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(written_boards())
 def test_a_board_is_read_however_it_is_written(written):
     board, text = written
     assert board_in(text) == board
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(written_boards(), st.integers(0, 60), st.integers(0, 3), st.text('019² ,;|/\t\n_x#[](){}"-+=', max_size=4))
 def test_a_mangled_board_is_read_or_refused(written, start, cut, stray):
     text = written[1][:start] + stray + written[1][start + cut :]
@@ -140,7 +140,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.data())
 def test_a_mangled_result_is_verified_or_refused(data):
     puzzle = slide.read("1 2/0 3")

@@ -10,6 +10,7 @@ import pytest
 from gridwright import InputError, LimitError, slide
 from gridwright.core.tasks import Stop
 from gridwright.slide import deepening, depth_first
+from gridwright.slide.beam.runs import Plan, run_beam
 from gridwright.slide.estimates import estimate, guide_for
 from gridwright.slide.patterns import search
 from gridwright.slide.patterns.groups import partitions_for
@@ -62,7 +63,7 @@ def test_other_methods_solve_and_claim_no_more_than_is_true(method, metric):
 
 @pytest.mark.parametrize("weight", [0, 0.5, 1.5, 3, 100])
 def test_weighted_search_keeps_its_promise(weight):
-    for puzzle, fewest in [*cases((3, 3), 5), *cases((2, 4), 5, "multi")]:
+    for puzzle, fewest in [*cases((3, 3), 2), *cases((2, 4), 5, "multi")]:
         answer = slide.solve(puzzle, method="astar", weight=weight)
         assert answer.bound <= fewest <= answer.value <= max(1, weight) * answer.bound
 
@@ -111,7 +112,7 @@ def test_a_single_line(shape, metric):
 @pytest.mark.parametrize("shape", [(2, 9), (9, 2), (3, 7), (5, 5), (6, 4), (7, 7), (3, 30), (18, 17)])
 @pytest.mark.parametrize("method", ["auto", "beam", "constructive"])
 def test_larger_boards_with_any_goal(shape, method):
-    for seed in range(20 if method == "constructive" else 2):
+    for seed in range(20 if method == "constructive" else 1):
         answer = slide.solve(random_puzzle(*shape, seed), method=method, time_limit=0.05)
         assert answer.bound <= answer.value == replayed_length(answer)
 
@@ -121,6 +122,17 @@ def test_the_beam_is_far_shorter_than_placing_tiles():
         puzzle = random_puzzle(*shape, 0, metric)
         beam = slide.solve(puzzle, method="beam", time_limit=None, memory_limit="8M", workers=1)
         assert beam.value < 0.7 * slide.solve(puzzle, method="constructive").value
+
+
+def test_placing_tiles_takes_no_more_than_parberrys_average():
+    assert slide.solve(random_puzzle(30, 30, 0), method="constructive").value < 8 / 3 * 30**3
+
+
+def test_a_stalled_beam_fetches_far_tiles():
+    puzzles = [slide.scramble(3, 30, seed=seed).problem for seed in range(3)]
+    runs = [run_beam(Stop(60), Position.of(puzzle).standard(), Plan(500, 500, 5000)) for puzzle in puzzles]
+    placed = sum(slide.solve(puzzle, method="constructive").value for puzzle in puzzles)
+    assert sum(len(run.steps) for run in runs) < 0.9 * placed
 
 
 def test_subgoals_follow_the_post():

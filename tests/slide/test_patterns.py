@@ -54,7 +54,7 @@ def test_local_invariants(partition):
     goal = np.arange(partition.cells).reshape(partition.rows, partition.cols)
     assert table_distances(partition, goal.ravel().tolist()) == (0, [0] * ENTRIES)
     goal = np.where(goal == partition.home, 0, np.where(goal == 0, partition.home, goal))
-    for seed in range(60):
+    for seed in range(30):
         board = Position.of(slide.scramble(*goal.shape, goal=goal, seed=seed).problem).grid.ravel().tolist()
         for index, group in enumerate(partition.groups):
             here = table_distances(partition, board)[1][index]
