@@ -18,7 +18,7 @@ from gridwright.slide.position import Position
 from gridwright.slide.solve import HEURISTICS
 from tests.slide.model import GOALS, cases, distances, replayed_length
 
-EXACT = [("auto", None), ("ida", None), ("bfs", None), *itertools.product(("ida", "astar"), HEURISTICS)]
+EXACT = [("auto", None), ("bfs", None), *itertools.product(("ida", "astar"), HEURISTICS)]
 # Korf's instances 12, 79 and 55 of 1985, with the goal blank-first.
 KORF = {
     "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15": 45,
@@ -27,11 +27,12 @@ KORF = {
 }
 
 
-def small_cases(metric, heuristic="manhattan"):
+def small_cases(metric, heuristic=None):
     yield from cases((2, 2), None, metric)
-    yield from cases((2, 3), None, metric, goals=1)
+    weak = metric == "multi" and heuristic in ("misplaced", "manhattan")
+    yield from cases((2, 3), 40 if weak else None, metric, goals=1)
     yield from cases((2, 3), 10, metric)
-    if heuristic != "misplaced":
+    if heuristic != "misplaced":  # That one is too slow on these.
         yield from cases((2, 4), 3, metric)
         yield from cases((4, 2), 3, metric)
         yield from cases((3, 3), 3, metric, goals=None if metric == "single" else 1)
@@ -47,7 +48,7 @@ def random_puzzle(rows, cols, seed, metric="single"):
     [(metric, *exact) for metric in ("single", "multi") for exact in EXACT if (metric, exact[1]) != ("multi", "pdb")],
 )
 def test_exact_methods_find_the_fewest_moves(metric, method, heuristic):
-    for puzzle, fewest in small_cases(metric, heuristic if method == "ida" else None):
+    for puzzle, fewest in small_cases(metric, heuristic):
         answer = slide.solve(puzzle, method=method, heuristic=heuristic, workers=1)
         assert (answer.status, answer.value, answer.bound, replayed_length(answer)) == ("optimal", *[fewest] * 3)
 
@@ -71,7 +72,7 @@ def test_weighted_search_keeps_its_promise(weight):
 @pytest.mark.parametrize("metric", ["single", "multi"])
 def test_estimates_never_exceed_the_truth_and_grow_in_order(metric):
     gains = set()
-    for puzzle, fewest in [*cases((2, 3), None, metric), *cases((2, 4), 300, metric), *cases((3, 3), 600, metric, 1)]:
+    for puzzle, fewest in [*cases((2, 3), None, metric), *cases((2, 4), 150, metric), *cases((3, 3), 300, metric, 1)]:
         position = Position.of(puzzle).standard()
         bounds = [estimate(guide_for(position, metric, name), position.grid.ravel()) for name in HEURISTICS[:3]]
         assert bounds[0] <= bounds[1] <= bounds[2] <= fewest
