@@ -112,7 +112,7 @@ class _Run(Generic[T]):
     def __init__(self, tasks: Iterator[Task[T]], budget: Budget, form: Form[T] | None) -> None:
         self._tasks, self._budget, self._form = tasks, budget, form
         self._executor: Executor = budget.executor or ThreadPoolExecutor(budget.workers, "gridwright-task")
-        self._local = isinstance(self._executor, ThreadPoolExecutor)
+        self._local = type(self._executor) is ThreadPoolExecutor  # A subclass might copy the stop.
         self._stop = Stop.for_new_run()
         self._slots: deque[_Slot[T]] = deque()
         self._unsent: deque[_Slot[T]] = deque()

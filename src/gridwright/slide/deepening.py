@@ -7,8 +7,9 @@ from contextlib import closing
 import numpy as np
 
 from gridwright.core.budget import Budget
-from gridwright.core.dispatch import run_tasks
-from gridwright.core.tasks import Stop, Task
+from gridwright.core.dispatch import decided, lanes_of, run_tasks
+from gridwright.core.kernel import load_kernels
+from gridwright.core.tasks import Form, Task
 from gridwright.slide import depth_first
 from gridwright.slide.estimates import estimate, guide_for
 from gridwright.slide.patterns import search
@@ -28,6 +29,26 @@ _LEAST_PATIENCE_SECONDS = 0.002
 _TABLE_GAIN = 10
 """About how many times fewer nodes the next better tables need, at the least."""
 
+# A checkpoint holds only shares that ran to their end. The name must change if shares come to be cut differently.
+_SHARES = Form[Search](
+    "share",
+    lambda found: (found.steps, found.expanded, found.generated),
+    lambda packed: Search(None if packed[0] is None else np.array(packed[0], np.uint8), True, *packed[1:]),
+)
+
+
+def is_at_hand(partition: Partition, record: Record) -> bool:
+    """Whether a search counts the tables as ready. One that is resumed must choose as it did before they were built."""
+    return partition in record.tables_in_use or decided(
+        record.budget, "tables", partition.name, lambda: is_ready(partition)
+    )
+
+
+def _get_ready(budget: Budget, partition: Partition | None) -> None:
+    load_kernels(budget, search.__name__ if partition else depth_first.__name__)
+    if partition:
+        tables_for(partition, budget)
+
 
 class Deepening:
     """One position's iterations. With `heuristic` None it takes up tables as they come to repay their cost."""
@@ -43,9 +64,9 @@ class Deepening:
         self._better = [
             partition
             for partition in partitions_for(position.rows, position.cols, position.home) * usable
-            if partition.memory <= memory and (builds_large or not partition.large or is_ready(partition))
+            if partition.memory <= memory and (builds_large or not partition.large or is_at_hand(partition, record))
         ]
-        self._ready = next((partition for partition in reversed(self._better) if is_ready(partition)), None)
+        self._ready = next((partition for partition in reversed(self._better) if is_at_hand(partition, record)), None)
         if heuristic == "pdb":
             self._use(self._ready or self._better[0])
         elif self._ready and record.bound > _EASY_BOUND:
@@ -54,11 +75,8 @@ class Deepening:
     @property
     def next_seconds(self) -> float:
         """About how long the next iteration takes."""
-        return (
-            self.next_nodes
-            / _NODES_PER_SECOND
-            / min(self.record.budget.workers, 1 + self.next_nodes // _NODES_IN_A_TASK)
-        )
+        workers = min(lanes_of(self.record.budget), 1 + self.next_nodes // _NODES_IN_A_TASK)
+        return self.next_nodes / _NODES_PER_SECOND / workers
 
     @property
     def seconds_to_prove(self) -> float:
@@ -77,17 +95,19 @@ class Deepening:
             budget = record.budget
             if not patient:
                 seconds = min(budget.seconds_left, _OVERRUN * self.next_seconds + _LEAST_PATIENCE_SECONDS)
-                budget = Budget(max(0, seconds), workers=budget.workers, executor=budget.executor)
+                budget = Budget(max(0, seconds), workers=budget.workers)
                 budget.flag = record.budget.flag
             self._iterate(budget)
 
     def _reconsider_tables(self) -> None:
+        """Take up the next better tables if the nodes ahead cost more than they do."""
         if not self._better:
             return
+        record = self.record
         partition = self._ready if self._ready in self._better else self._better[0]
-        price = partition.cost if partition.large and not is_ready(partition) else _NODES_BEFORE_SMALL_TABLES
+        price = partition.cost if partition.large and not is_at_hand(partition, record) else _NODES_BEFORE_SMALL_TABLES
         # The search goes on for at least this iteration, and as a rule for another: unless that reaches the best.
-        last = self.record.length is not None and self.record.bound + 2 >= self.record.length
+        last = record.length is not None and record.bound + 2 >= record.length
         if self.next_nodes * (1 if last else self._growth) > price:
             self._use(partition)
 
@@ -96,31 +116,36 @@ class Deepening:
         patterns = tables_for(partition, self.record.budget).patterns
         self.record.raise_bound(look_up(patterns, position.grid.ravel(), position.blank, np.empty(ENTRIES, np.int64)))
         self.partition, self.heuristic = partition, "pdb"
+        self.record.tables_in_use.add(partition)
         self._better = self._better[self._better.index(partition) + 1 :]
         self.next_nodes, self._last_nodes = self.next_nodes / _TABLE_GAIN, 0
 
     def _iterate(self, budget: Budget) -> None:
+        """Look for a solution as long as the bound. Only if every share runs to its end does the bound rise."""
         record, bound = self.record, self.record.bound
         record.heuristic = f"pdb {self.partition.label}" if self.partition else self.heuristic
         record.peak_states = max(record.peak_states, bound + 1)
         function: Callable[..., Search] = search.search_share if self.partition else depth_first.search_share
         arguments = record.position, self.partition or (record.metric, self.heuristic), bound
-        splits = min(MOST_SPLITS, math.ceil(math.log2(max(1, self.next_nodes / _NODES_IN_A_TASK))))
+        # Shares of different heuristics are cut differently, so they must never be taken for each other.
+        name = self.partition.name if self.partition else self.heuristic, bound
+        fitting = min(MOST_SPLITS, math.ceil(math.log2(max(1, self.next_nodes / _NODES_IN_A_TASK))))
+        splits = decided(budget, "splits", name, lambda: fitting)
         before, finished = record.expanded, 0
         if not splits:  # Too little to hand out.
-            stop = Stop(budget.seconds_left)
-            stop.flag = budget.flag
-            record.add(result := function(stop, *arguments, 0, 0), "ida")
+            record.add(result := function(record.stop(budget.seconds_left), *arguments, 0, 0), "ida")
             finished = result.finished
         else:
-            tasks = (Task((bound, splits, share), function, (*arguments, share, splits)) for share in range(2**splits))
-            with closing(run_tasks(tasks, budget)) as results:
+            record.budget.report(f"looking for {bound} moves")
+            budget.expect_tasks(2**splits)
+            tasks = (Task((*name, splits, share), function, (*arguments, share, splits)) for share in range(2**splits))
+            with closing(run_tasks(tasks, budget, _SHARES, needs=(_get_ready, self.partition))) as results:
                 for _, result in results:
                     record.add(result, "ida")
                     finished += result.finished
-                    record.budget.report(f"looking for {bound} moves: {finished / 2**splits:.0%}")
                     if record.proven:
                         break
+            budget.expect_tasks(None)
         nodes = record.expanded - before
         if finished < 2**splits:
             self.next_nodes = max(self.next_nodes, nodes) * _OVERRUN

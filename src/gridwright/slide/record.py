@@ -1,12 +1,18 @@
 """What a run has found and proven so far."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from gridwright.core.arrays import UInt8s
 from gridwright.core.budget import Budget
+from gridwright.core.tasks import Stop
+from gridwright.slide.patterns.groups import MOST_CELLS, Partition
 from gridwright.slide.position import Position
 from gridwright.slide.rules import length_in
 
+PROVEN_CELLS = {"single": 16, "multi": 10}
+"""By metric, the largest boards on which a proof is always within reach."""
 SPLIT_DEPTH = 11
 MOST_SPLITS = 20
 """An iteration of IDA* is halved at each of up to so many depths, from `SPLIT_DEPTH` on."""
@@ -33,6 +39,7 @@ class Record:
         self.method = ""
         self.heuristic: str | None = None
         self.expanded = self.generated = self.peak_states = self.bound = 0
+        self.tables_in_use: set[Partition] = set()
         vertical, horizontal = position.distances()
         self._manhattan = vertical + horizontal
         if metric == "multi":  # A move takes at most a row's, or a column's, tiles one cell nearer.
@@ -42,6 +49,12 @@ class Record:
             )
         self.raise_bound(vertical + horizontal)
 
+    @cached_property
+    def window(self) -> Position:
+        """Where methods that prove nothing work: a board too large for tables is cut down to its scrambled part."""
+        whole = self.position.rebased()
+        return whole if whole.grid.size <= MOST_CELLS else whole.cropped().standard()
+
     @property
     def proven(self) -> bool:
         return self.length == self.bound
@@ -50,6 +63,10 @@ class Record:
     def stride(self) -> int:
         """The least difference between two solutions' lengths."""
         return 2 if self.metric == "single" else 1
+
+    def stop(self, seconds: float = math.inf) -> Stop:
+        """The signal for a task that is too small to hand out: it ends with the budget, or after `seconds`."""
+        return Stop(min(seconds, self.budget.seconds_left), self.budget.flag)
 
     def offer(self, steps: UInt8s | None, method: str) -> None:
         """Keep this solution if it is the shortest yet."""

@@ -3,21 +3,24 @@
 from gridwright.core.errors import LimitError
 from gridwright.slide import best_first, constructive
 from gridwright.slide.beam.widening import Widening
-from gridwright.slide.deepening import Deepening
+from gridwright.slide.deepening import Deepening, is_at_hand
 from gridwright.slide.estimates import estimate, guide_for
 from gridwright.slide.patterns.groups import MOST_CELLS, Partition, partitions_for
 from gridwright.slide.patterns.index import no_patterns
-from gridwright.slide.patterns.store import is_ready, tables_for
-from gridwright.slide.record import Record
+from gridwright.slide.patterns.store import tables_for
+from gridwright.slide.record import PROVEN_CELLS, Record
 
 _QUICK_NODES = 300_000
 _BOUND_SHARE = 0.01
 """Of the time, what one iteration may take when all that it can do is to raise the bound."""
 _PROOF_SHARE = 0.6
+"""Of the time, what all the iterations of a proof may take."""
+_RUNS_AHEAD = 100
+"""For those two shares, the time counts as at most so many of the beam's next run."""
 _BEAM_SHARE = 0.05
 """Of the nodes that the next iteration takes, what may go on a better fallback first."""
-_EXHAUSTIVE_CELLS = 10
 _DEEPEST = 10_000
+"""IDA* is not tried for the bound alone beyond so many moves."""
 _BYTES_PER_STEP = 40  # In the answer, its check and its JSON.
 _STEPS_PER_DISTANCE = 6
 _FINISHING_SECONDS_PER_STEP = 1e-6
@@ -27,18 +30,14 @@ def run(
     record: Record, method: str, heuristic: str | None, weight: float, seed: int, *, prove: bool, builds_large: bool
 ) -> None:
     """Fill the record by `method`. With `prove`, `auto` spends its time on the proof."""
+    cells = record.position.grid.size
     if heuristic == "pdb":
         _require_tables(record)
     if method in ("bfs", "astar"):
         _best_first(record, method, heuristic, weight)
     elif method == "constructive":
         _construct(record)
-    elif (
-        method == "auto"
-        and record.metric == "multi"
-        and record.position.grid.size <= _EXHAUSTIVE_CELLS
-        and not heuristic
-    ):
+    elif (method, heuristic, record.metric) == ("auto", None, "multi") and cells <= PROVEN_CELLS["multi"]:
         _best_first(record, "astar", None, 1)
         _construct(record)
     elif method == "ida" or prove:
@@ -54,7 +53,7 @@ def _partitions(record: Record) -> list[Partition]:
 
 def _best_ready(record: Record) -> Partition | None:
     fitting = [partition for partition in _partitions(record) if partition.memory <= record.budget.memory]
-    return next(filter(is_ready, reversed(fitting)), None)
+    return next((partition for partition in reversed(fitting) if is_at_hand(partition, record)), None)
 
 
 def _require_tables(record: Record) -> None:
@@ -82,7 +81,7 @@ def _construct(record: Record) -> None:
         budget.require_memory(steps * _BYTES_PER_STEP, f"a solution of about {steps:,} moves")
         budget.report("placing the tiles")
         record.raise_bound(estimate(guide_for(position, record.metric, "linear-conflict"), position.grid.ravel()))
-        record.offer(constructive.finish(position.rebased()), "constructive")
+        record.offer(constructive.finish(record.window), "constructive")
         budget.hold_back(steps * _FINISHING_SECONDS_PER_STEP)
 
 
@@ -107,10 +106,8 @@ def _prove(record: Record, heuristic: str | None, seed: int, *, builds_large: bo
 
     def after_the_beam() -> bool:
         while not (record.proven or widening.exhausted or budget.spent):
-            if (
-                widening.next_nodes > _BEAM_SHARE * deepening.next_nodes
-                or widening.next_seconds > budget.seconds_left / 8
-            ):
+            too_wide = widening.next_nodes > _BEAM_SHARE * deepening.next_nodes
+            if too_wide or widening.next_seconds > budget.seconds_left / 8:
                 break
             widening.run(last=False)
         return not record.proven
@@ -128,9 +125,8 @@ def _shorten(record: Record, heuristic: str | None, seed: int, *, deepens: bool)
 
     def worthwhile() -> bool:
         assert deepening
-        if deepening.next_seconds < _BOUND_SHARE * min(budget.seconds_left, 100 * widening.next_seconds):
-            return True
-        return deepening.seconds_to_prove < _PROOF_SHARE * min(budget.seconds_left, 100 * widening.next_seconds)
+        horizon = min(budget.seconds_left, _RUNS_AHEAD * widening.next_seconds)
+        return deepening.next_seconds < _BOUND_SHARE * horizon or deepening.seconds_to_prove < _PROOF_SHARE * horizon
 
     while not (record.proven or widening.exhausted or budget.spent):
         widening.run()

@@ -2,13 +2,13 @@
 
 import math
 import time
+from dataclasses import replace
 
-from gridwright.core.dispatch import run_tasks
-from gridwright.core.tasks import Stop, Task
+from gridwright.core.threads import run_slices
 from gridwright.slide.beam.levels import MOST_CELLS, WIDEST
 from gridwright.slide.beam.runs import NARROWEST, Plan, bytes_per_width, run_beam
 from gridwright.slide.patterns.groups import Partition
-from gridwright.slide.record import Record
+from gridwright.slide.record import Record, Search
 
 _FIRST_NODES = 15_000
 _GROWTH = 8
@@ -42,7 +42,7 @@ class Widening:
     def run(self, *, last: bool = True) -> None:
         """Make the next run, which may be the `last`. In that one, each worker has its own weights."""
         record, budget = self.record, self.record.budget
-        left, cells = 0.98 * budget.seconds_left - _SPARE_SECONDS, record.position.grid.size
+        left, cells = 0.98 * budget.seconds_left - _SPARE_SECONDS, record.window.grid.size
         workers = budget.workers
         per_width = bytes_per_width(cells, self._length)
         widest = max(NARROWEST, min(WIDEST, budget.memory // 2 // workers // per_width))
@@ -58,25 +58,10 @@ class Widening:
         if not seconds:  # So that the answer does not depend on the number of workers.
             workers = 1
         budget.report(f"beam of {width:,}")
-        plans = [
-            Plan(
-                width,
-                min(widest, 2 * width) if seconds else width,
-                self._length,
-                seconds,
-                self._variant + worker,
-                self.partition,
-            )
-            for worker in range(workers)
-        ]
+        room = min(widest, 2 * width) if seconds else width
+        plan = Plan(width, room, self._length, seconds, self._variant, self.partition)
         started = time.perf_counter()
-        if workers == 1 and not (seconds and budget.executor):
-            stop = Stop(budget.seconds_left)
-            stop.flag = budget.flag
-            results = [run_beam(stop, record.position, plans[0])]
-        else:
-            tasks = [Task(plan.variant, run_beam, (record.position, plan)) for plan in plans]
-            results = [result for _, result in run_tasks(tasks, budget)]
+        results = self._results(plan, workers)
         for result in results:
             record.add(result, "beam")
         if found := [result for result in results if result.steps is not None]:
@@ -88,3 +73,11 @@ class Widening:
         # A run that could not be wider than this one must differ in its weights.
         self._variant += workers * (seconds is not None or width == widest)
         self._width, self._runs = width * _GROWTH, self._runs + 1
+
+    def _results(self, plan: Plan, workers: int) -> list[Search]:
+        """The runs of so many variants of the plan. They go by the clock, so they are not tasks."""
+
+        def run_variant(number: int, _: int) -> Search:
+            return run_beam(self.record.stop(), self.record.window, replace(plan, variant=plan.variant + number))
+
+        return run_slices(run_variant, workers, 1, self.record.budget) or []
