@@ -49,6 +49,7 @@ def file(text, encoding="utf-8"):
         "x\tx\t\n\tx\tx\nx\t\tx\n",
         "[[1, 1, 0], [0, 1, 1], [1, 0, 1]]",
         "array([[1, 1, 0],\n       [0, 1, 1],\n       [1, 0, 1]])",
+        '["##.", ".##", "#.#"]',
         "xx\n xx\nx x\n",
         "XX \n XX\nX X",
         "xx.\n.xx\nx.x\n",
@@ -83,6 +84,7 @@ def test_rows_that_could_pass_for_comments_or_blanks_are_data(text, rows):
         ("1 1\n1 2", "m.txt, line 2, row 1: '2' does not belong"),
         ("#o#\n###", "line 1, row 0: 'o' does not belong"),
         ("###\n#oo#", "line 2, row 1: 'o' does not belong"),
+        ("#oo\n###", "line 1, row 0: 'o' does not belong"),
         ("# # #\n# o #\n# # #", "line 2, row 1: 'o' does not belong"),
         ("# # #\n# # o\n# # #", "line 2, row 1: 'o' does not belong"),
         ("# #\n# 1\n# #", "line 2, row 1: '1' does not belong"),
@@ -148,11 +150,26 @@ def test_blanks_and_packed_digits_are_read_on_request():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("1 2\n3 4.5", "line 2, row 1: column 1 holds '4.5'"), ("1,,2\n3,4,5", "column 1 is empty"), ("1 2/3", "row 1")],
+    [
+        ("1 2\n3 4.5", "line 2, row 1: column 1 holds '4.5'"),
+        ("1,,2\n3,4,5", "column 1 is empty"),
+        ("1 2/3", "row 1"),
+        ("nan nan\n1 2", "row 0: column 0 holds 'nan'"),
+        ("[[1, 2], [3, 4]]\n[[5, 6], [7, 8]]", "more than one matrix"),
+        (r"M = 2\begin{pmatrix}1&2\end{pmatrix}", "a factor or a power"),
+        (r"\begin{pmatrix}1&2\end{pmatrix}^T", "a factor or a power"),
+    ],
 )
 def test_bad_numbers_are_told_where_and_why(text, message):
     with pytest.raises(InputError, match=message):
         read_numbers(file(text))
+
+
+@pytest.mark.parametrize("row", ["#." * 5, "1,0,"])
+def test_a_grid_far_past_the_limit_is_refused_unread(row, monkeypatch):
+    monkeypatch.setattr("gridwright.core.masks.data_lines", None)
+    with pytest.raises(LimitError, match="too many cells"):
+        read_mask(file(row * 2_300_000))
 
 
 def test_sizes():
@@ -204,6 +221,8 @@ def test_mangled_text_gives_a_rectangle_or_an_input_error(text):
         "M = np.array([[1, 0],\n              [1, 0],\n              [1, 1]], dtype=np.int8)",
         "array([[1., 0.],\n       [1., 0.],\n       [1., 1.]],\n      dtype=float32)",
         "[[1 0]\n [1 0]\n [1 1]]",
+        "[[1\n  0]\n [1\n  0]\n [1\n  1]]",
+        "[\n [\n  1,\n  0\n ],\n [\n  1,\n  0\n ],\n [\n  1,\n  1\n ]\n]",
         "((1, 0), (1, 0), (1, 1))",
         "Matrix([[1, 0], [1, 0], [1, 1]])",
         "A = [1,0;1,0;1,1];",

@@ -24,6 +24,14 @@ TRIANGLE_WITH_TAIL = [(0, 1), (0, 2), (1, 2), (2, 3)]
         ("g.csv", "Roads;;\nu;v;\n0;1;\n0;2;\n;;\n1;2;\n2;3;\n"),
         ("g.csv", "0,1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0\n"),
         ("g.csv", "id,note,source,target\n1,,0,1\n2,a b,0,2\n3,c,1,2\n4,,2,3\n"),
+        ("g.csv", ",0,1,2,3\n0,0,1,1,0\n1,1,0,1,0\n2,1,1,0,1\n3,0,0,1,0\n"),
+        ("g.txt", "array([[0, 1, 1, 0],\n  [1, 0, 1, 0],\n  [1, 1, 0,\n 1],\n  [0, 0, 1, 0]])"),
+        ("g.txt", "edges = [(0, 1), (0, 2),\n  (1, 2, {'weight': 2}), (2, 3)]"),
+        ("g.txt", "(0, 1)\n(0, 2)\n(1, 2)\n(2, 3)\n"),
+        ("g.txt", "0: 1 2\n1: 0, 2\n2: 3\n3:\n"),
+        ("g.txt", "0 -- 1 -- 2\n0->2->3\n"),
+        ("g.txt", "0-1, 0-2, 1-2, 2-3"),
+        ("g.csv", "0,1.0\n0,2.0\n1,2.0\n2,3.0\n"),
         ("g.g6", nx.to_graph6_bytes(nx.Graph(TRIANGLE_WITH_TAIL)).decode()),
         ("g.graphml", "\n".join(nx.generate_graphml(nx.Graph(TRIANGLE_WITH_TAIL)))),
         ("g.json", json.dumps({"nodes": 4, "edges": TRIANGLE_WITH_TAIL}, indent=1)),
@@ -33,6 +41,12 @@ TRIANGLE_WITH_TAIL = [(0, 1), (0, 2), (1, 2), (2, 3)]
 def test_every_form_of_a_graph_reads_alike(tmp_path, name, text, encoding):
     (tmp_path / name).write_bytes(text.encode(encoding))
     assert towers.read_graph(tmp_path / name) == City.from_graph(TRIANGLE_WITH_TAIL)
+
+
+def test_a_first_edge_that_may_be_a_title_is_noted(tmp_path, caplog):
+    (tmp_path / "g.txt").write_text("My graph\na b\nb c\n")
+    assert towers.read_graph(tmp_path / "g.txt").plots == 5
+    assert "if it is a title" in caplog.text
 
 
 def test_nodes_may_have_names_or_stand_alone():
@@ -65,6 +79,9 @@ def test_named_graphs(name, nodes, edges):
         ("a b\nc c\n", "line 2: node 'c' is joined to itself"),
         ("0 1\n1 2 3 4\n", "line 2: an edge is two nodes"),
         ("3 2\n0 1\n1 2\n", "line 1: this line may count the nodes"),
+        ("p edge 2 1\ne 1 2\n", "DIMACS"),
+        ("G = {\n0: [1, 2],\n3: [4, 5]}", "neither a list of pairs"),
+        ("[((0, 1), (1, 2))]", "neither a list of pairs"),
         ("<graphml><graph><edge source='a'/></graph></graphml>", "has no 'target'"),
         ("<!DOCTYPE g [<!ENTITY a 'b'>]><graphml>&a;</graphml>", "bad GraphML"),
         ('{"nodes": 2, "edges": [[0, 2]]}', "out of range"),

@@ -12,16 +12,17 @@ import numpy as np
 
 from gridwright.core import limits
 from gridwright.core.arrays import BoolGrid
-from gridwright.core.errors import InputError, notes, quoted
+from gridwright.core.errors import InputError, LimitError, notes, quoted
 from gridwright.core.numbers import parse_number
-from gridwright.core.rows import Line, Row, data_lines, is_blank, require_rectangle, split_fields
+from gridwright.core.rows import Line, Row, data_lines, is_blank, require_few_fields, require_rectangle, split_fields
 from gridwright.core.text import Source, parse_size
 
 _HOLE_OF = {"#": ".", "1": "0", "x": "."}
 _WORD = re.compile(r"(?<![#.\w])(?!(?:x+|true|false)\b)\w*[^\W\d_]{2}", re.IGNORECASE)
 # A `#` is also a cell, so it starts a comment only if what follows is no mark and holds a word or a rule.
 _REMARK = r"#\s(?=\s*[^#.\s,;])(?=.*(?:[^\W_]{2}|[-=*]{3}))"
-_COMMENT = re.compile(rf"""^\s*"?(?://|%|#(?=[^\W\dxX]{{2}}[^#]*$)|{_REMARK}).*|\s+(?://|{_REMARK}).*""")
+_TAG = r"#(?=([^\W\dxX])(?!\1)[^\W\dxX][^#]*$)"  # `#harbour`, but not the mistyped row `#oo`.
+_COMMENT = re.compile(rf"""^\s*+"?(?://|%|{_TAG}|{_REMARK}).*|(?<!\s)\s++(?://|{_REMARK}).*""")
 
 
 def read_mask(source: Source) -> BoolGrid:
@@ -29,10 +30,13 @@ def read_mask(source: Source) -> BoolGrid:
     if source.is_png:
         mask = _read_png(source)
     else:
+        if sum(map(source.text.count, "#.x")) > 2 * limits.GRID_CELLS:  # Marks that are run together are one field.
+            raise LimitError(f"{source.name}: there are too many cells: the limit is {limits.GRID_CELLS:,}")
+        require_few_fields(source)
         lines = data_lines(source, _without_comment, lambda line: bool(_WORD.search(line)))
         if len(lines) == 1 and (size := parse_size(lines[0].text)):
             return np.ones(size, np.bool_)
-        if all(set(line.text) <= set("xX ") for line in lines):
+        if not any(line.text.strip("xX ") for line in lines):
             rows = _spaced_rows(source, lines)
         else:
             rows = _marked_rows(source, split_fields(source, lines))
@@ -69,7 +73,10 @@ def _marked_rows(source: Source, rows: list[Row]) -> list[Line]:
     # A sheet that marks no hole leaves its holes empty, and then a row of empty fields is a row of holes.
     empty_is_hole = hole not in marks and any("" in row for row in fields if any(row))
     width = max(map(len, fields))
+    if empty_is_hole:
+        limits.require_within(width * len(rows), limits.GRID_CELLS, "cells")
     lines: list[Line] = []
+    plain_form = str.maketrans(cell + hole, "#.")
     for row, row_fields in zip(rows, fields, strict=True):
         if row.is_empty and not (empty_is_hole and row.delimited):
             continue
@@ -78,7 +85,7 @@ def _marked_rows(source: Source, rows: list[Row]) -> list[Line]:
         if cause := _fault(row_fields, cell, hole):
             raise source.error(cause, row.line, len(lines))
         text = "".join(row_fields).replace(" ", "")
-        lines.append(Line(row.line, text.translate(str.maketrans(cell + hole, "#."))))
+        lines.append(Line(row.line, text.translate(plain_form)))
     return lines
 
 
@@ -142,7 +149,9 @@ def as_mask(value: object) -> BoolGrid:
         for index, row in enumerate(value):
             if is_blank(row) or row.strip("#.01xX "):
                 raise source.error(f"{quoted(row)} is not a row of # (a cell) and . (a hole)", row=index)
-        return read_mask(Source.from_text("/".join(value), "the mask"))
+        if len(set(map(len, value))) > 1 or "".join(value).strip("#."):
+            return read_mask(Source.from_text("/".join(value), "the mask"))
+        value = _from_strings(value)
     try:
         array = np.asarray(value)
     except ValueError:

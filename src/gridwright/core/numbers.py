@@ -3,8 +3,9 @@
 import re
 from fractions import Fraction
 
+from gridwright.core import limits
 from gridwright.core.errors import InputError, quoted
-from gridwright.core.rows import Row, data_lines, require_rectangle, split_fields
+from gridwright.core.rows import Row, data_lines, require_few_fields, require_rectangle, split_fields
 from gridwright.core.text import Source
 
 _WHOLE = re.compile(r"([+-]?[0-9]{1,4000})(?:[.,](?:0{0,2}|0{4,}))?")  # 1.000 and 1,000 may mean a thousand.
@@ -41,8 +42,10 @@ def without_comment(line: str) -> str:
     return _COMMENT.sub("", line)
 
 
-def read_numbers(source: Source, *, blanks: str = "", digits: bool = False) -> list[list[int | None]]:
-    """A rectangle of whole numbers.
+def read_numbers(
+    source: Source, *, blanks: str = "", digits: bool = False, most: int = limits.GRID_CELLS
+) -> list[list[int | None]]:
+    """A rectangle of at `most` so many whole numbers.
 
     A field that is empty or one of the marks in `blanks` gives None; without `blanks` it is an error.
     With `digits`, rows written without separators are read as one number per character.
@@ -52,14 +55,18 @@ def read_numbers(source: Source, *, blanks: str = "", digits: bool = False) -> l
         words = re.findall(r"[^\W\d_]{2,}", line)
         return any(not set(word.lower()) <= set(blanks) for word in words)
 
+    require_few_fields(source, most)
     rows = split_fields(source, data_lines(source, without_comment, is_title))
     # Where holes are written as empty fields, a row of empty fields is a row of holes.
     keep_empty = bool(blanks) and any("" in row.fields for row in rows if not row.is_empty)
     rows = [row for row in rows if not row.is_empty or (keep_empty and row.delimited)]
     if digits and all(len(row.fields) == 1 for row in rows):
+        limits.require_within(sum(len(row.fields[0]) for row in rows), most, "cells")
         rows = [Row(row.line, list(row.fields[0]), row.delimited) for row in rows]
     require_rectangle(source, [row.line for row in rows], [len(row.fields) for row in rows])
-    grid = [[parse_number(field) for field in row.fields] for row in rows]
+    limits.require_within(len(rows) * len(rows[0].fields), most, "cells")
+    number_in = {field: parse_number(field) for field in {field for row in rows for field in row.fields}}
+    grid = [[number_in[field] for field in row.fields] for row in rows]
     for index, (row, numbers) in enumerate(zip(rows, grid, strict=True)):
         for column, (field, number) in enumerate(zip(row.fields, numbers, strict=True)):
             if number is None and not (blanks and len(field) <= 1 and field.lower() in blanks):

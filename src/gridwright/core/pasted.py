@@ -9,8 +9,9 @@ from gridwright.core.text import Source
 
 _LATEX = re.compile(r"\\begin\{(\w*matrix|array|tabular)\}(?:\{[lcr| ]*\})?")
 _LATEX_ROW_END = re.compile(r"\\\\(?:\[[^\]\n]{0,20}\])?")
+_LATEX_FACTOR = re.compile(r"(?:[=$]|^)\s*(?:-|-?[0-9]+|-?\\frac\S+)\s*(?:\\cdot\s*|\\times\s*)?\Z")
 _OPENING = re.compile(r"\s*(?:[\w.]+\s*=\s*)?(?:[\w.]+\(\s*)?(?=\[)")
-_CLOSING = re.compile(r"(?<=\])(?:,? *dtype *= *[\w.']+)? *\)? *;? *$|^\s*dtype *= *[\w.']+\)")
+_CLOSING = re.compile(r"(?<=\])(?:,? *dtype *= *[\w.']+)? *+\)? *+;? *+$|^\s*dtype *= *[\w.']+\)")
 _NESTED = re.compile(r"\s*(?:[\w.]+\s*=\s*)?([{(])\s*\1")
 _SQUARED = str.maketrans("{}()", "[][]")
 
@@ -22,6 +23,9 @@ def plain_lines(source: Source) -> list[str]:
     if openings := list(_LATEX.finditer(text)):
         if len(openings) > 1:
             raise source.error(f"there are {len(openings)} LaTeX matrices here, not one")
+        start = openings[0].start()
+        if _LATEX_FACTOR.search(text[max(0, start - 80) : start]) or re.search(r"matrix\}\s*\^", text):
+            raise source.error("a factor or a power stands beside this matrix: write out its entries alone")
         return _latex_lines(text, openings[0])
     if _NESTED.match(text):
         lines = [line.translate(_SQUARED) for line in lines]

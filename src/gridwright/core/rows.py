@@ -6,11 +6,12 @@ What a field means is left to `masks` and `numbers`.
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from gridwright.core import limits
-from gridwright.core.errors import notes, quoted
+from gridwright.core.errors import LimitError, notes, quoted
 from gridwright.core.pasted import plain_lines
 from gridwright.core.text import Source
 
@@ -18,6 +19,11 @@ _DELIMITERS = "\t;,|"
 _FILLING = str.maketrans("", "", _DELIMITERS + "\"'")
 _SHEET_ERROR = re.compile(r'\s*"?(#N/A|#[A-Z]+(?:/0)?[!?])"?(?:[,;\t]|$)')
 _SEPARATOR_HINT = re.compile(r'"?sep=.?"?\s*', re.IGNORECASE)
+_NO_TITLE = re.compile(r"\W*(?:nan?|inf|none|null|true|false|0x[0-9a-f]+)\W*", re.IGNORECASE)
+_SECOND_MATRIX = re.compile(r"\][\s,]*+\][^\[\]]*+\[")
+_ROW_END_IN_ONE_LIST = r""";|(?<=[#.]{2}["']),"""  # `[1 0; 1 1]` or `["#.", "##"]`.
+_SEPARATORS = str.maketrans(dict.fromkeys(_DELIMITERS + "/&", " "))
+_COUNTED_AT_ONCE = 2**18
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,16 @@ class Row:
         return not any(self.fields)
 
 
+def require_few_fields(source: Source, most_cells: int = limits.GRID_CELLS) -> None:
+    """Refuse at a glance a text that is far too long for a grid. The exact limit is applied once it is read."""
+    text, fields = source.text, 0
+    limits.require_within(text.count("\n"), limits.GRID_CELLS, "lines")
+    for start in range(0, len(text), _COUNTED_AT_ONCE):
+        fields += len(text[start : start + _COUNTED_AT_ONCE].translate(_SEPARATORS).split())
+        if fields > most_cells + most_cells // 10:  # Comments and titles count too.
+            raise LimitError(f"{source.name}: there are too many cells: the limit is {most_cells:,}")
+
+
 def data_lines(source: Source, uncomment: Callable[[str], str], is_title: Callable[[str], bool]) -> list[Line]:
     """The rows of a grid as text, blank ones between them included.
 
@@ -60,11 +76,27 @@ def data_lines(source: Source, uncomment: Callable[[str], str], is_title: Callab
         shown = quoted(title.text.strip(_DELIMITERS + ' "'))
         notes.info(f"{source.name}: skipped line {title.number} as a title: {shown}")
     brackets = sum(line.text.count("[") for line in lines)
+    if brackets > 1:
+        lines = _unwrapped(source, lines)
     rows = [Line(line.number, part) for line in lines for part in _split_rows(line.text, brackets)]
     filled = [index for index, row in enumerate(rows) if not is_blank(row.text)]
     if not filled:
         raise source.error("there is no grid here")
     return rows[filled[0] : filled[-1] + 1]
+
+
+def _unwrapped(source: Source, lines: list[Line]) -> list[Line]:
+    """The lines of `[[a], [b]]`, with each row that runs over several, as NumPy prints a long one, joined."""
+    if _SECOND_MATRIX.search("".join(line.text for line in lines)):
+        raise source.error("the brackets hold more than one matrix")
+    groups: list[list[Line]] = []
+    depth = 0
+    for line in lines:
+        if depth < 2:
+            groups.append([])
+        groups[-1].append(line)
+        depth += line.text.count("[") - line.text.count("]")
+    return [Line(group[0].number, " ".join(line.text for line in group)) for group in groups]
 
 
 def is_blank(text: str) -> bool:
@@ -73,18 +105,21 @@ def is_blank(text: str) -> bool:
 
 
 def _is_spoilt_row(first: str, second: str) -> bool:
-    """Whether a first line is like the second but for one word, as when a cell holds NaN. `Level 1` is not."""
+    """Whether a first line is like the second but for one word, or for words such as NaN. `Level 1` is not."""
     field = rf"[^{_DELIMITERS}]+" if set(second) & set(_DELIMITERS) else r"\S+"
     fields = re.findall(field, first)
     words = [word for word in fields if any(map(str.isalpha, word))]
-    numbered = re.fullmatch(r"\s*(?!nan|inf)[^\W\d]+ +\d+\s*", first, re.IGNORECASE)
-    return len(words) == 1 < len(fields) == len(re.findall(field, second)) and not numbered
+    one_stray_word = len(words) == 1 and not re.fullmatch(r"\s*[^\W\d]+ +\d+\s*", first)
+    alike = 1 < len(fields) == len(re.findall(field, second))
+    return alike and (one_stray_word or all(map(_NO_TITLE.fullmatch, words)))
 
 
 def _split_rows(text: str, brackets: int) -> list[str]:
     """The rows on one line, of a text with so many opening `brackets`: `a/b`, `[a; b]` or `[[a], [b]]`."""
     if brackets:
-        rows = (row.strip("[], \t") for row in re.split(";" if brackets == 1 else r"\][\s,;]*\[", text))
+        rows = (
+            row.strip("[], \t") for row in re.split(_ROW_END_IN_ONE_LIST if brackets == 1 else r"\][\s,;]*\[", text)
+        )
         return [row for row in rows if row]
     return text.rstrip().removesuffix("/").split("/") if "/" in text else [text]
 
@@ -117,7 +152,7 @@ def _split(source: Source, line: Line) -> Row:
 def require_rectangle(source: Source, lines: list[int], widths: list[int]) -> None:
     """Refuse rows of unequal width, naming the first that differs from most."""
     if len(set(widths)) > 1:
-        usual = max(dict.fromkeys(widths), key=widths.count)
+        ((usual, _),) = Counter(widths).most_common(1)
         row = next(row for row, width in enumerate(widths) if width != usual)
         cause = f"this row is {widths[row]} wide, but row {widths.index(usual)} is {usual} wide"
         raise source.error(cause, lines[row], row)

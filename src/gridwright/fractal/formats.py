@@ -15,7 +15,7 @@ from gridwright.core.text import Source
 from gridwright.draw.strips import read_text
 from gridwright.fractal import presets
 from gridwright.fractal.integers import decimal, parse_integer, stored
-from gridwright.fractal.rules import Matrix, Power, Window
+from gridwright.fractal.rules import MOST_ENTRIES, Matrix, Power, Window
 
 Integer = int | str
 """In JSON, a number or a decimal string."""
@@ -109,7 +109,7 @@ def document_in(source: Source, mod: int | None = None, seed: int = 0) -> Docume
 
 
 def _read_matrix(source: Source) -> Sequence[Sequence[int | None]]:
-    matrix = read_numbers(source)
+    matrix = read_numbers(source, most=MOST_ENTRIES)
     words = re.findall(r"(?:^|/) *([0-9]{2,}) *(?=$|/)", "\n".join(source.lines), re.MULTILINE)
     if len(matrix[0]) > 1 or len(words) != len(matrix) or len(set(map(len, words))) > 1:
         return matrix

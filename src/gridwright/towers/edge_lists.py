@@ -1,31 +1,40 @@
-"""Reading a graph from an edge list, or from an adjacency matrix of 0 and 1."""
+"""Reading a graph from an edge list, from adjacency lists, or from an adjacency matrix of 0 and 1."""
 
 import csv
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
+from gridwright.core import limits
 from gridwright.core.documents import Document
 from gridwright.core.errors import notes, quoted
-from gridwright.core.numbers import without_comment
-from gridwright.core.rows import Row, is_blank
+from gridwright.core.numbers import parse_number, without_comment
+from gridwright.core.rows import Line, Row, is_blank
 from gridwright.core.text import Source
 
 _HEADERS = re.compile(r"(source|target|from|to|src|dst|start|end|(node|vertex|plot)[ _]?[12ab])", re.IGNORECASE)
 _WEIGHT = re.compile(r"[+-]?\d*[.,]?\d+(?:e[+-]?\d+)?", re.IGNORECASE)
-_ATTRIBUTES = re.compile(r"\s*\{.*\}\s*$")  # As NetworkX writes them.
-_DASH = re.compile(r"(.+?)\s+(?:--?>?|<->)\s+(.+)|(\d+)-(\d+)")
+_ATTRIBUTES = re.compile(r"(?<=[\s,])\{(?:[^{}]*:[^{}]*)?\}(?=\s*$|\))")  # As NetworkX writes them.
+_ARROW = re.compile(r"<->|--?>|--|\s-\s")
+_DASHED_NUMBERS = re.compile(r"\d+(?:-\d+)+")
+_NEIGHBOURS = re.compile(r"\s*([^\s:,;]+):(?:\s(.*))?")
+_OUTER_BRACKET = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?[\[({]\s*(?:[\[({]|$)")
+_BRACKETED = re.compile(r"[\[({]([^\[\](){}]+)[\])}]")
+_DIMACS = re.compile(r"^p (?:edge|col|sp) +\d", re.MULTILINE)
 
 
 def read_edge_list(source: Source) -> Document:
     """The `problem` object. A line has two nodes and perhaps a weight, which is ignored, or one node by itself."""
-    rows = _without_headings(source, _rows(source))
+    limits.require_within(source.text.count("\n"), limits.GRAPH_EDGES, "lines in an edge list")
+    if _DIMACS.search(source.text):
+        raise source.error("DIMACS files are not read: keep only the two nodes of each edge")
+    rows = _rows(source)
+    if problem := _adjacency_matrix(_filled(rows)) or _adjacency_matrix(rows := _without_headings(source, rows)):
+        return problem
     if not any(len(row.fields) > 1 for row in rows):
         raise source.error("there are no edges here")
-    if len(rows) > 2 and all(len(row.fields) == len(rows) and set(row.fields) <= {"0", "1"} for row in rows):
-        matrix = np.array([row.fields for row in rows]) == "1"
-        return {"nodes": len(rows), "edges": np.argwhere(matrix).tolist()}
     if len(rows) > 2 and rows[0].fields in ([nodes := str(len(_names(rows[1:])))], [nodes, str(len(rows) - 1)]):
         cause = "this line may count the nodes and edges, or be part of the graph: delete it, or move it down"
         raise source.error(cause, rows[0].line)
@@ -37,27 +46,79 @@ def read_edge_list(source: Source) -> Document:
     names = _names(rows)
     if all(name.isdecimal() for name in names):
         names.sort(key=lambda name: (len(name), name))
-    spellings: dict[str, str] = {}
-    for name in names:
-        if len(name) > 1 and (other := spellings.setdefault(name.casefold().rstrip("."), name)) != name:
-            notes.warning(f"{source.name}: {quoted(other)} and {quoted(name)} are read as different nodes")
+    _note_doubts(source, rows, names)
     number = {name: index for index, name in enumerate(names)}
     edges = [(number[row.fields[0]], number[row.fields[1]]) for row in rows if len(row.fields) > 1]
     return {"nodes": len(names), "edges": edges, "names": names}
 
 
+def _adjacency_matrix(rows: list[Row]) -> Document | None:
+    """The `problem` object, if the rows are a square of 0 and 1, perhaps with the nodes' names above and beside it."""
+    if len(rows) < 3 or len(rows[-1].fields) != len(rows):
+        return None
+    square, names = [row.fields for row in rows], [row.fields[0] for row in rows[1:]]
+    is_named = square[0] == names or (square[0][1:] == names and not "".join(names).isdecimal())
+    if is_named:
+        square = [fields[1:] for fields in square[1:]]
+    if not all(len(fields) == len(square) and set(fields) <= {"0", "1"} for fields in square):
+        return None
+    edges = np.argwhere(np.array(square) == "1").tolist()
+    return {"nodes": len(square), "edges": edges, "names": names if is_named else None}
+
+
+def _note_doubts(source: Source, rows: list[Row], names: list[str]) -> None:
+    """Say how what may be a slip was read."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        if len(name) > 1 and (other := spellings.setdefault(name.casefold().rstrip("."), name)) != name:
+            notes.warning(f"{source.name}: {quoted(other)} and {quoted(name)} are read as different nodes")
+    first = set(rows[0].fields[:2])
+    stands_apart = len(rows) > 1 and all(first.isdisjoint(row.fields) for row in rows[1:])
+    if stands_apart and not source.inline and any(map(str.isalpha, "".join(first))):
+        notes.warning(
+            f"{source.name}: read line {rows[0].line} as part of the graph; if it is a title, put # before it"
+        )
+
+
 def _rows(source: Source) -> list[Row]:
-    lines = [(number, without_comment(line)) for number, line in enumerate(source.lines, start=1)]
+    """A row for each edge, lone node, heading or row of a matrix."""
+    texts = [(number, without_comment(line)) for number, line in enumerate(source.lines, start=1)]
     if source.inline:
-        lines = [(number, part) for number, line in lines for part in line.split("/")]
-    kept = [
-        (number, _ATTRIBUTES.sub("", line).strip(" "))
-        for number, line in lines
-        if not is_blank(line) and not line.lower().startswith("sep=")
+        texts = [(number, part) for number, text in texts for part in text.split("/")]
+    lines = [
+        Line(number, _ATTRIBUTES.sub("", text).strip(" "))
+        for number, text in texts
+        if not is_blank(text) and not text.lower().startswith("sep=")
     ]
+    if not lines:
+        return []
+    if _OUTER_BRACKET.match(lines[0].text) or all(_BRACKETED.fullmatch(line.text.rstrip(",")) for line in lines):
+        lines = _bracketed(source, lines)
+    elif all(_NEIGHBOURS.fullmatch(line.text) for line in lines):
+        return [row for line in lines for row in _neighbour_rows(line)]
+    elif len(lines) == 1 and all(map(_DASHED_NUMBERS.fullmatch, parts := re.split(r"[,;\s]+", lines[0].text))):
+        lines = [Line(lines[0].number, part) for part in parts]
     # A name may hold a delimiter, so the one on most lines goes first.
-    delimiters = sorted("\t;,|", key=lambda mark: -sum(mark in line.rstrip() for _, line in kept))
-    return [_split(source, number, line, delimiters) for number, line in kept]
+    delimiters = sorted("\t;,|", key=lambda mark: -sum(mark in line.text.rstrip() for line in lines))
+    return [row for line in lines for row in _split(source, line, delimiters)]
+
+
+def _bracketed(source: Source, lines: list[Line]) -> list[Line]:
+    """What each innermost pair of brackets holds, as in `[(0, 1), (1, 2)]`."""
+    text, found, index, position = "\n".join(line.text for line in lines), [], 0, 0
+    if ":" in _BRACKETED.sub("", text) or re.search(r"[\[({]\s*[\[({]\s*[\[({]", text.replace("([", "[")):
+        raise source.error("these brackets are neither a list of pairs nor a matrix")
+    for match in _BRACKETED.finditer(text):
+        index, position = index + text.count("\n", position, match.start()), match.start()
+        found.append(Line(lines[index].number, " ".join(match[1].replace("'", '"').split())))
+    return found
+
+
+def _neighbour_rows(line: Line) -> list[Row]:
+    """The edges in `a: b c`."""
+    node, _, others = line.text.strip().partition(":")
+    ends = [[node, other] for other in re.findall(r"[^\s,;\[\]]+", others)]
+    return [Row(line.number, fields, delimited=False) for fields in ends or [[node]]]
 
 
 def _without_headings(source: Source, rows: list[Row]) -> list[Row]:
@@ -71,12 +132,7 @@ def _without_headings(source: Source, rows: list[Row]) -> list[Row]:
             and not any(header.fields[ends[0]] in row.fields for row in rows[index + 1 :])
         ):
             notes.info(f"{source.name}: read line {header.line} as a header")
-            return _filled(
-                [
-                    replace(row, fields=[field for end in ends for field in row.fields[end : end + 1]])
-                    for row in rows[index + 1 :]
-                ]
-            )
+            return _filled([_columns(row, ends) for row in rows[index + 1 :]])
     rows = _filled(rows)
     for _ in ("a title", "a header"):
         if len(rows) > 1 and _is_heading(rows[0], rows[1:]):
@@ -85,20 +141,37 @@ def _without_headings(source: Source, rows: list[Row]) -> list[Row]:
     return rows
 
 
+def _columns(row: Row, columns: list[int]) -> Row:
+    return replace(row, fields=[row.fields[column] for column in columns if column < len(row.fields)])
+
+
 def _filled(rows: list[Row]) -> list[Row]:
-    return [replace(row, fields=list(filter(None, row.fields))) for row in rows if not row.is_empty]
+    return [
+        row if all(row.fields) else replace(row, fields=list(filter(None, row.fields)))
+        for row in rows
+        if not row.is_empty
+    ]
 
 
-def _split(source: Source, number: int, line: str, delimiters: list[str]) -> Row:
-    delimiter = next((mark for mark in delimiters if mark in line.rstrip()), " ")
-    line = line.strip() if delimiter == " " else line
-    if delimiter == " " and (dashed := _DASH.fullmatch(line)):
-        return Row(number, [name for name in dashed.groups() if name], delimited=False)
+def _split(source: Source, line: Line, delimiters: list[str]) -> list[Row]:
+    """The line's row; or for a path such as `a -- b -- c`, one for each edge."""
+    delimiter = next((mark for mark in delimiters if mark in line.text.rstrip()), " ")
+    text = line.text.strip() if delimiter == " " else line.text
+    if delimiter == " " and "-" in text:
+        path = text.split("-") if _DASHED_NUMBERS.fullmatch(text) else [end.strip() for end in _ARROW.split(text)]
+        if len(path) > 1 and all(path):
+            return [Row(line.number, list(ends), delimited=False) for ends in pairwise(path)]
     try:
-        fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True), [])
+        fields = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=True), [])
     except csv.Error as error:
-        raise source.error(f"a quoted name is malformed ({error})", number) from None
-    return Row(number, [field.strip() for field in fields], delimited=delimiter != " ")
+        raise source.error(f"a quoted name is malformed ({error})", line.number) from None
+    return [Row(line.number, [_plain_name(field.strip()) for field in fields], delimited=delimiter != " ")]
+
+
+def _plain_name(field: str) -> str:
+    """A program that has a column of floats writes node 3 as 3.0, or as 3.000e+00."""
+    number = parse_number(field) if "." in field else None
+    return field if number is None else str(number)
 
 
 def _names(rows: list[Row]) -> list[str]:
