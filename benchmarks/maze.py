@@ -8,7 +8,9 @@ import importlib.util
 import random
 import runpy
 import time
+from contextlib import suppress
 from functools import partial
+from itertools import product
 from statistics import median
 
 from benchmarks.harness import Figure, case, command, data_lines, python_process, timed
@@ -184,19 +186,22 @@ def census(options):
 
 
 @case(by_default=False)
-def conjecture(options):
-    """Ten minutes of processor time, on one thread."""
+def least_totals(options):
+    """As many squares as ten minutes of processor time allow, on one thread."""
     hooks.warm(Budget())
-    started = time.process_time()
-    for side in range(5, 30):
-        for distinct in ("order", "tiles"):
-            before = time.process_time()
-            left = max(0, 600 - (before - started))
-            table = maze.census(side, side, distinct=distinct, minimal=True, first=True, workers=1, time_limit=left)
-            if not table.complete:
-                return
-            work, spent = f"least total {side}x{side} by {distinct}", time.process_time() - before
-            yield Figure(work, f"{table.least_total}, {spent:.1f} s", "4N+6", table.least_total == 4 * side + 6)
+    deadline = time.process_time() + 600
+
+    def watch(progress):
+        if time.process_time() > deadline:
+            raise TimeoutError
+
+    least = partial(maze.census, minimal=True, first=True, workers=1, time_limit=None, progress=watch)
+    with suppress(TimeoutError):
+        for side, distinct in product(range(5, 30), ("order", "tiles")):
+            started = time.process_time()
+            total = least(side, side, distinct=distinct).least_total
+            measured = f"{total}, {time.process_time() - started:.1f} s"
+            yield Figure(f"least total {side}x{side} by {distinct}", measured, "4N+6", total == 4 * side + 6)
 
 
 @case()

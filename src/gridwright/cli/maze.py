@@ -316,7 +316,7 @@ def print_puzzles(word: str, settings: Settings, **given: Any) -> int:
       gridwright maze print 4x4:5nA,3,3,3,S2,S3,3,4,1 -o booklet.pdf --paper letter
     """
     view = _take_view(given)
-    puzzles = list(formats.puzzles_from_source(formats.source_of(word), given))
+    puzzles = formats.puzzles_from_source(formats.source_of(word), given)
     with Output(settings, several=len(puzzles) > 1, summaries=(".pdf",)) as output:
         answers = []
         for number, puzzle in enumerate(puzzles, start=1):

@@ -1,17 +1,17 @@
 """Puzzles as JSON, and telling the formats apart."""
 
 import re
-from collections.abc import Iterator
+from itertools import islice
 
 import msgspec
 
+from gridwright.core import limits
 from gridwright.core.documents import Document, decode_all, decode_one, problem_in, typed
 from gridwright.core.errors import InputError
 from gridwright.core.files import PathLike
-from gridwright.core.numbers import without_comment
 from gridwright.core.text import Source, parse_size
 from gridwright.maze import text_form, tracks
-from gridwright.maze.rules import Cell, Piece, Puzzle, beside, require_size
+from gridwright.maze.rules import MOST_PUZZLES, Cell, Piece, Puzzle, beside, require_size
 
 _PUBLISHED_PIECES = {3: "EW", 4: "NS", 5: "NE", 6: "ES", 7: "SW", 8: "NW"}
 
@@ -49,7 +49,8 @@ def puzzle_document(puzzle: Puzzle) -> Document:
 def puzzle_from_document(problem: Document, overrides: Document | None = None) -> Puzzle:
     """The puzzle of a `problem` object. `overrides` that are not None replace its keys."""
     given = {key: value for key, value in (overrides or {}).items() if value is not None}
-    stored = typed((_from_published(problem) if "gridWidth" in problem else problem) | given, _Problem, "problem")
+    problem = (_from_published(problem) if "gridWidth" in problem else problem) | given
+    stored = typed(problem, _Problem, "problem")
     distinct = "order" if stored.distinct is None else stored.distinct
     pieces = stored.pieces or ()
     return Puzzle(stored.rows, stored.cols, start=stored.start, end=stored.end, pieces=pieces, distinct=distinct)
@@ -59,11 +60,8 @@ def _from_published(document: Document) -> Document:
     stored = typed(document, _Published, "puzzle")
     height, width, data = stored.grid_height, stored.grid_width, stored.data
     require_size(height, width)
-    if (len(data.horizontal_clues), len(data.vertical_clues), len(data.starting_grid)) != (
-        height,
-        width,
-        height * width,
-    ):
+    lengths = len(data.horizontal_clues), len(data.vertical_clues), len(data.starting_grid)
+    if lengths != (height, width, height * width):
         raise InputError(f"the clues or the startingGrid do not fit {height} rows and {width} columns")
     if unknown := set(data.starting_grid) - {0, *_PUBLISHED_PIECES}:
         raise InputError(f"the startingGrid holds {min(unknown)}: a cell is 0, or a piece from 3 to 8")
@@ -88,26 +86,21 @@ def puzzle_from_source(source: Source, overrides: Document | None = None) -> Puz
             return puzzle_from_document(problem_in(document, "maze"), overrides)
     lines = text_form.data_of(source)
     with source.blamed():
-        if not tracks.is_id(lines[0].strip(" \t\"'")):
-            return puzzle_from_document(text_form.problem_from_lines(lines), overrides)
-        if any(":" in line for line in lines[1:]):
+        if not tracks.is_id(lines[0]):
+            return puzzle_from_document(text_form.problem_from_lines(lines, source.name), overrides)
+        if any(map(tracks.is_id, lines[1:])):
             raise InputError("there are several Tracks IDs here: use --batch")
-        return puzzle_from_document(puzzle_document(tracks.parse_id("".join(lines).strip(" \t\"';"))), overrides)
+        return puzzle_from_document(puzzle_document(tracks.parse_id(" ".join(lines))), overrides)
 
 
-def puzzles_from_source(source: Source, overrides: Document | None = None) -> Iterator[Puzzle]:
+def puzzles_from_source(source: Source, overrides: Document | None = None) -> list[Puzzle]:
     """The puzzles in `source`: JSON objects, one puzzle to a line, or else a single one."""
-    if _is_json(source):
-        documents = list(decode_all(source))
-        with source.blamed():
-            yield from (puzzle_from_document(problem_in(document, "maze"), overrides) for document in documents)
-        return
-    lines = [(number, line) for number, line in enumerate(source.lines, 1) if without_comment(line).strip()]
-    if sum(tracks.is_id(line) or "/" in without_comment(line) for _, line in lines) < 2:
-        yield puzzle_from_source(source, overrides)
-        return
-    for number, line in lines:
-        yield puzzle_from_source(Source.from_text(line, f"{source.name}, line {number}"), overrides)
+    if not _is_json(source):
+        return [puzzle_from_source(part, overrides) for part in text_form.split_list(source)]
+    documents = list(islice(decode_all(source), MOST_PUZZLES + 1))
+    with source.blamed():
+        limits.require_within(len(documents), MOST_PUZZLES, "or more puzzles")
+        return [puzzle_from_document(problem_in(document, "maze"), overrides) for document in documents]
 
 
 def source_of(word: PathLike) -> Source:

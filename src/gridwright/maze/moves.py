@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
+from gridwright.core import limits
 from gridwright.core.errors import InputError, quoted
 from gridwright.maze.rules import Cell, Path, Puzzle, as_cell, beside, side_towards
 
@@ -12,7 +13,8 @@ Drawn = str | Iterable[Sequence[int]]
 MOVE_OF_SIDE = {"N": "U", "E": "R", "S": "D", "W": "L"}
 DIRECTIONS = {"U": "up", "R": "right", "D": "down", "L": "left"}
 _SIDE_OF_MOVE = {move: side for side, move in MOVE_OF_SIDE.items()}
-_STRAND = re.compile(r"\s*(?:\(?(\d{1,9})\s*,\s*(\d{1,9})\)?\s*:)?([UDLR\s,]*)", re.IGNORECASE)
+_LONGEST_TEXT = 200_000
+_STRAND = re.compile(r"\s*+(?:\(?(\d{1,9})\s*,\s*(\d{1,9})\)?\s*:)?([UDLR\s,]*)", re.IGNORECASE)
 
 
 def moves_of(path: Path) -> str:
@@ -30,6 +32,7 @@ def as_path(drawn: Drawn, start: Cell) -> Path:
         raise InputError(f"a path is a string of moves or a list of cells, not {quoted(drawn)}")
     if not isinstance(drawn, str):
         return tuple(as_cell(cell, "a cell of the path") for cell in drawn)
+    limits.require_within(len(drawn), _LONGEST_TEXT, "characters in a path")
     strand = _STRAND.fullmatch(drawn)
     if not strand:
         raise InputError(f"{quoted(drawn)} is not a path: write moves such as RRDL, or ROW,COL:MOVES")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -20,6 +20,9 @@ Piece = tuple[int, int, str]
 
 MEANINGS = {"order": "by order of steps", "tiles": "by tile set"}
 LONGEST_SIDE = 200
+MOST_PIECES = LONGEST_SIDE**2
+LARGEST_CLUE = 1_000_000
+MOST_PUZZLES = 100_000  # In a list, read or generated.
 MISSING = -1  # A missing clue, in arrays.
 
 NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8
@@ -95,13 +98,16 @@ class Puzzle:
         pieces: Iterable[Sequence[Any]] = (),
         distinct: str = "order",
     ) -> None:
-        fields = vars(self)  # The class is frozen.
-        fields["rows"], fields["cols"] = _clues(rows, "row"), _clues(cols, "column")
-        require_size(*self.size)
-        fields["start"] = (0, 0) if start is None else self._on_board(start, "the start")
-        fields["end"] = (len(self.rows) - 1, len(self.cols) - 1) if end is None else self._on_board(end, "the end")
-        fields["pieces"] = tuple(sorted({self._piece(piece) for piece in pieces}))
-        fields["distinct"] = one_of(distinct, MEANINGS, "meaning of distinct")
+        rows, cols = _listed(rows, "the row clues"), _listed(cols, "the column clues")
+        require_size(len(rows), len(cols))
+        pieces = _listed(pieces, "the pieces")
+        limits.require_within(len(pieces), MOST_PIECES, "pieces")
+        values = vars(self)  # The class is frozen.
+        values["rows"], values["cols"] = _clues(rows, "a row clue"), _clues(cols, "a column clue")
+        values["start"] = (0, 0) if start is None else self._on_board(start, "the start")
+        values["end"] = (len(rows) - 1, len(cols) - 1) if end is None else self._on_board(end, "the end")
+        values["pieces"] = tuple(sorted({self._piece(piece) for piece in pieces}))
+        values["distinct"] = one_of(distinct, MEANINGS, "meaning of distinct")
         for one, other in pairwise(self.pieces):
             if one[:2] == other[:2]:
                 raise InputError(f"the cell {one[:2]} has two pieces, {one[2]} and {other[2]}")
@@ -117,6 +123,10 @@ class Puzzle:
 
     def __repr__(self) -> str:
         return f"<Puzzle: {self}>"
+
+    def __getstate__(self) -> dict[str, object]:
+        """The fields alone: a cached array may arrive read-only, and no kernel takes that."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def _holds(self, cell: Cell) -> bool:
         return 0 <= cell[0] < len(self.rows) and 0 <= cell[1] < len(self.cols)
@@ -164,7 +174,7 @@ class Puzzle:
 
     @cached_property
     def _clue_array(self) -> Int32s:
-        """Each line's clue. Only for a puzzle whose clues fit their lines."""
+        """Each line's clue."""
         return np.array([MISSING if clue is None else clue for clue in self.rows + self.cols], np.int32)
 
     def _required_sides(self, drawn: Path = ()) -> UInt8s:
@@ -178,10 +188,16 @@ class Puzzle:
         return np.frombuffer(required, np.uint8)
 
 
-def _clues(clues: Iterable[int | None], line: str) -> tuple[int | None, ...]:
-    if isinstance(clues, str) or not isinstance(clues, Iterable):
-        raise InputError(f"the {line} clues must be a list of numbers, not {quoted(clues)}")
-    return tuple(clue if clue is None else whole_number(clue, f"a {line} clue", 0) for clue in clues)
+def _listed(items: object, what: str) -> list[Any]:
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        raise InputError(f"{what} must be a list, not {quoted(items)}")
+    return list(items)
+
+
+def _clues(given: list[Any], what: str) -> tuple[int | None, ...]:
+    clues = tuple(clue if clue is None else whole_number(clue, what, 0) for clue in given)
+    limits.require_within(max(filter(None, clues), default=0), LARGEST_CLUE, f"cells in {what}")
+    return clues
 
 
 def require_puzzle(puzzle: object) -> None:

@@ -6,12 +6,14 @@ the path enters and the column whose south side it leaves.
 
 import re
 from itertools import product
+from urllib.parse import unquote
 
 from gridwright.core.errors import InputError, quoted
 from gridwright.maze.obstacles import piece_obstacle
 from gridwright.maze.rules import Piece, Puzzle, beside, require_puzzle, require_size
 
-_HEAD = re.compile(r"\s*(\d{1,9})(?:[x×X](\d{1,9}))?(?:d[a-z])?o?(?=:|#\w+\s*$)")
+_HEAD = re.compile(r"""[\s"']*(\d{1,9})(?:[x×X](\d{1,9}))?(?:d[a-z])?o?(?=:|#\w+\s*$)""")
+_LINK = re.compile(r"https?://\S{1,200}?/tracks\.html#(\S+)")
 _BITS = {"E": 1, "N": 2, "W": 4, "S": 8}
 _SHORTEST_SIDE = 4
 _LONGEST_SKIP = 26
@@ -21,15 +23,21 @@ def is_id(text: str) -> bool:
     return _HEAD.match(text) is not None
 
 
+def without_link(text: str) -> str:
+    """`text` with the bare ID in place of a link to the game's web page."""
+    return _LINK.sub(lambda link: unquote(link[1]), text)
+
+
 def parse_id(text: str) -> Puzzle:
+    """The puzzle of a text that `is_id`. It may be quoted, and have spaces anywhere but within a clue."""
     head = _HEAD.match(text)
     assert head is not None
     width, height = int(head[1]), int(head[2] or head[1])
     require_size(height, width)
     if text[head.end()] == "#":
         raise InputError("this Tracks ID is a random seed, not a puzzle: copy the one under Game, Specific")
-    grid, *fields = "".join(text[head.end() + 1 :].split()).rstrip(",").split(",")
-    pieces = _parse_grid(grid, height, width)
+    grid, *fields = map(str.strip, text[head.end() + 1 :].rstrip(" \t\"',;").split(","))
+    pieces = _parse_grid("".join(grid.split()), height, width)
     if len(fields) != width + height:
         raise InputError(f"a {width}x{height} Tracks ID has {width + height} clues, not {len(fields)}")
     for field in fields:
@@ -46,6 +54,8 @@ def parse_id(text: str) -> Puzzle:
 
 
 def _parse_grid(grid: str, height: int, width: int) -> list[Piece]:
+    if len(grid) > height * width:
+        raise InputError(f"the grid of this Tracks ID covers more than its {height * width} cells")
     pieces, place = [], 0
     for mark in grid:
         if mark in "3569AC":

@@ -12,14 +12,13 @@ from gridwright.core.errors import GridwrightError, IllegalSolutionError, InputE
 from gridwright.core.tasks import Task, run_tasks
 from gridwright.maze.answers import Answer, View
 from gridwright.maze.deduction.catalogue import GRADES
-from gridwright.maze.rules import Puzzle, require_size
+from gridwright.maze.rules import MOST_PUZZLES, Puzzle, require_size
 from gridwright.maze.slices import finish, load
 from gridwright.maze.solve import SEARCH_KERNELS, TIME_LIMIT, Verdict
 
 STYLES = ("counts", "tracks")
 KERNELS = ("deduction.named", "generation.paths", "generation.climb", "generation.attempts", *SEARCH_KERNELS)
 LONGEST_SIDE = 60
-MOST_PUZZLES = 100_000
 
 _USUAL_FILL = {"counts": 0.5, "tracks": 0.6}
 _SMALL_CELLS = 36  # Such boards have few puzzles of any one length, so by default every length is tried.
