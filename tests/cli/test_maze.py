@@ -192,3 +192,27 @@ def test_verify_rejects_a_false_answer(cli, spoil):
     spoil(answer := cli("maze", "solve", "3,3,3/3,3,3", "--json").document)
     Path("answer.json").write_text(json.dumps(answer))
     assert cli("verify", "answer.json").status == 1
+
+
+@pytest.mark.parametrize("command", ["count 200x200", "census 16x16 --minimal", "smallest", "census 7x7"])
+def test_nothing_found_in_time_is_no_answer(cli, command):
+    ran = cli("maze", *command.split(), "--time-limit", 0, "--json")
+    assert (ran.status, ran.document["complete"]) == (3, False)
+
+
+def test_stored_words_stay_text_in_every_picture(cli):
+    words = "</title><script>(\\) Tj \x1b[31m"
+    stored = cli("maze", "hint", "1,3,1/2,1,2", "--path", "R", "--json").document
+    Path("hint.json").write_text(json.dumps(stored | {"mistake": words}))
+    assert "\x1b" not in cli("draw", "hint.json").out
+    assert cli("draw", "hint.json", "-o", "hint.svg", "-o", "hint.pdf").status == 0
+    assert words[:-5] in ElementTree.parse("hint.svg").find("{*}title").text
+    assert rb"<script>\(\\\) Tj" in Path("hint.pdf").read_bytes()
+
+
+def test_an_id_copied_from_a_booklet_is_the_same_puzzle(cli):
+    made = cli("maze", "generate", "16x16", "--style", "tracks", "--per-page", 12, "-o", "book.pdf", "--json").document
+    printed = re.findall(r"\((.*?)\) Tj", pages("book.pdf")[0])
+    lines = printed[printed.index("B") + 1 : -1]
+    assert len(lines) > 2
+    assert maze.tracks_id(maze.read("\n".join(lines))) == made["id"]

@@ -1,3 +1,4 @@
+import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
@@ -38,14 +39,16 @@ def test_the_census_matches_plain_enumeration(size, distinct, task_paths, monkey
         assert listed == {clues: solutions[clues] for clues in ambiguous if sum(clues[0] + clues[1]) == least}
 
 
-class Pickling(ThreadPoolExecutor):
+class Elsewhere(ThreadPoolExecutor):
+    """Tasks arrive pickled, and their results come back as JSON."""
+
     def submit(self, function, *arguments):
         function, arguments = pickle.loads(pickle.dumps((function, arguments)))
-        return super().submit(function, *arguments)
+        return super().submit(lambda: json.loads(json.dumps(function(*arguments))))
 
 
 def test_tasks_survive_being_sent_elsewhere():
-    with Pickling(2) as executor:
+    with Elsewhere(2) as executor:
         table = maze.census(7, 6, executor=executor)
         made = maze.generate(7, 7, count=2, executor=executor)
     assert figures(table) == (20562673, 5427092, 3648904, 1015733, 45)
@@ -62,6 +65,11 @@ def test_the_smallest_ambiguous_square(distinct, expected):
 def test_the_first_clue_set_has_the_least_total():
     found = maze.census(9, 9, minimal=True, first=True)
     assert (found.complete, found.least_total, len(found.minimal)) == (True, 42, 1)
+
+
+@pytest.mark.parametrize(("size", "distinct"), [((3, 11), "order"), ((8, 4), "order"), ((5, 9), "tiles")])
+def test_the_least_total_is_as_the_manual_proves(size, distinct):
+    assert maze.census(*size, distinct=distinct, minimal=True, first=True).least_total == 2 * sum(size) + 6
 
 
 def test_a_census_that_is_cut_short_claims_nothing():

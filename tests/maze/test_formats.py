@@ -1,12 +1,19 @@
 import contextlib
 import json
+import os
+import shutil
+import subprocess
+from functools import cache
 
 import pytest
-from hypothesis import given
+from defusedxml import ElementTree
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gridwright
 from gridwright import maze
+from gridwright.core.text import Source
+from gridwright.maze import formats, hooks, text_form
 from gridwright.maze.text_form import puzzle_text
 from tests.maze.test_methods import PUZZLES
 
@@ -18,9 +25,26 @@ FORMS = [
     'sep=;\n;;;;\n"rows";1;?;1;\n"cols";2;1;2;0\n"end";2;2;;\n;;;;\n',
     "rows\t1\t-\t1\t\ncols\t2\t1\t2\t0\nend\t2\t2\t\t",
     "rows 1 ? 1, cols 2 1 2 0, end 2,2",
+    "3 × 4\nRow clues: 1 ? 1\nColumn clues: 2 1 2 0\nend 2 2",
+    "rows;1,0;?;1,0\ncols;2,0;1,0;2,0;0,0\nend;2;2",
     "3 4\n1 1\n3 3\n1 -1 1\n2 1 2 0\n",
     '{"rows": [1, null, 1], "cols": [2, 1, 2, 0], "end": [2, 2]}',
 ]
+BARE = [
+    "1,?,1/2,1,2,0",
+    "1 ? 1\n2 1 2 0",
+    ",1,?,1,\n,2,1,2,0",
+    "[[1, -1, 1], [2, 1, 2, 0]]",
+    "np.array([(1, None, 1), (2, 1, 2, 0)])",
+    "\\begin{matrix}\n1 & ? & 1 \\\\\n2 & 1 & 2 & 0\n\\end{matrix}",
+]
+PUBLISHED = json.dumps(
+    {
+        "gridWidth": 3,
+        "gridHeight": 2,
+        "data": {"startingGrid": [3, 0, 0, 0, 0, 4], "horizontalClues": [3, 1], "verticalClues": [1, 1, 2]},
+    }
+)
 
 
 @pytest.mark.parametrize("text", FORMS)
@@ -30,9 +54,15 @@ def test_every_form_is_the_same_puzzle(text, encoding, tmp_path):
     assert maze.read(tmp_path / "puzzle.txt") == PLAIN
 
 
-@pytest.mark.parametrize("text", ["1,?,1/2,1,2,0", "1 ? 1\n2 1 2 0", "[[1, -1, 1], [2, 1, 2, 0]]"])
+@pytest.mark.parametrize("text", BARE)
 def test_two_bare_lines_are_rows_and_then_columns(text):
     assert maze.read(text) == maze.Puzzle(PLAIN.rows, PLAIN.cols)
+
+
+def test_an_empty_last_field_is_padding_and_noted(caplog):
+    with caplog.at_level("INFO", "gridwright"):
+        assert maze.read("1,3,\n2,1,2").size == (2, 3)
+    assert "read as 2x3" in caplog.text
 
 
 def test_the_text_form_and_json_lose_nothing():
@@ -51,6 +81,38 @@ def test_tracks_ids_give_columns_first_and_may_have_options():
     assert maze.read(TRACKS.replace(":", "dho:")) == maze.read(TRACKS.replace("4x4", "4")) == maze.read(TRACKS)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'"{TRACKS}",,',
+        TRACKS.replace("S2,", "S2,\n"),
+        f"https://example.org/js/tracks.html#{TRACKS.replace(',', '%2C')}",
+    ],
+)
+def test_tracks_ids_may_be_quoted_wrapped_or_in_a_link(text):
+    assert maze.read(text) == maze.read(TRACKS)
+
+
+def test_a_list_may_have_a_title_and_come_from_a_spreadsheet():
+    listed = Source.from_text(f'Week one,\n,\n"{TRACKS}",\n"1,?,1/2,1,2,0",\n')
+    assert formats.puzzles_from_source(listed) == [maze.read(TRACKS), maze.read(BARE[0])]
+
+
+def test_tracks_itself_loads_our_ids():
+    program = shutil.which("sgt-tracks") or shutil.which("/usr/games/sgt-tracks")
+    if not program and not os.environ.get("GRIDWRIGHT_REQUIRE_TOOLS"):
+        pytest.skip("sgt-tracks, from Debian's sgt-puzzles, is not installed")
+
+    def prints(ids, *options):
+        command = [program or "sgt-tracks", "--print", "1x1", *options]
+        ran = subprocess.run(command, input="\n".join([*ids, ""]), capture_output=True, text=True, timeout=60)
+        return ran.returncode == 0 and f"%%Pages: {len(ids) * (1 + len(options))}\n" in ran.stdout
+
+    assert prints([made.id for made in maze.generate(6, 9, style="tracks", grade="easy", count=3)], "--with-solutions")
+    assert prints([made.id for made in maze.generate(9, 6, count=3)])
+    assert not prints([TRACKS.replace("n", "m")])
+
+
 def test_a_corner_piece_is_turned_to_the_door_that_tracks_has():
     assert maze.tracks_id(maze.Puzzle([3, 3, 4, 1], [3, 3, 3, 2], pieces=[(0, 0, "NE"), (3, 3, "NE")])) == TRACKS
     with pytest.raises(gridwright.InputError, match="at least 4"):
@@ -58,9 +120,8 @@ def test_a_corner_piece_is_turned_to_the_door_that_tracks_has():
 
 
 def test_published_json():
-    data = {"startingGrid": [3, 0, 0, 0, 0, 4], "horizontalClues": [3, 1], "verticalClues": [1, 1, 2]}
     expected = maze.Puzzle([3, 1], [1, 1, 2], pieces=[(0, 0, "EW"), (1, 2, "NS")])
-    assert maze.read(json.dumps([{"gridWidth": 3, "gridHeight": 2, "data": data}])) == expected
+    assert maze.read(f"[{PUBLISHED}]") == expected
 
 
 @pytest.mark.parametrize(
@@ -68,6 +129,16 @@ def test_published_json():
     [
         ("rows 1,,1 / cols 1", "empty field"),
         ("rows,,1,1 / cols,1", "empty field"),
+        ("\t3\t1\n2\t1\t2", "empty field"),
+        ("rows\t\t1\ncols\t1", "empty field"),
+        ("from 1 0\nrows 1 3 1\ncols 2 1 2", "no label"),
+        ("distinct tile\nrows 1 3 1\ncols 2 1 2", "did you mean"),
+        ("3x3\n1,3,\n2,1,2", "the size is 3x3"),
+        ("35311/22324", "between the clues"),
+        (f"{TRACKS} 2", "'1 2' is not a clue"),
+        pytest.param("1 " * 201 + "/1", "too many", id="many clues"),
+        pytest.param("1\n" * 50_001, "too many", id="many lines"),
+        pytest.param("1" * 2**21, "too many", id="many bytes"),
         ("rows 1 x / cols 1", "'x' is not one"),
         ("rows 1 1", "cols"),
         ("rows 1 / rows 2 / cols 1", "twice"),
@@ -87,12 +158,66 @@ def test_bad_input_is_named(text, words):
         maze.read(text)
 
 
-@given(
-    st.sampled_from([*FORMS, TRACKS]),
-    st.integers(0, 60),
-    st.integers(0, 4),
-    st.text('019?-,;:/ \n[]{}"SAzx#é', max_size=4),
-)
-def test_mangled_input_gives_a_puzzle_or_our_own_error(text, place, cut, junk):
+JUNK = st.text('019?-,;:/+ \t\n[]{}()"SAzxRD#\\&é٣²', max_size=4) | st.sampled_from(["9" * 30, "null", "end", "[]"])
+
+
+@st.composite
+def mangled(draw, *samples):
+    text = draw(st.sampled_from(samples))
+    for _ in range(draw(st.integers(1, 3))):
+        place = draw(st.integers(0, len(text)))
+        text = text[:place] + draw(JUNK) + text[place + draw(st.integers(0, 4)) :]
+    return text
+
+
+@pytest.mark.parametrize("samples", [FORMS, BARE, [TRACKS, f"{TRACKS}\n{BARE[0]}"], [PUBLISHED, FORMS[-1]]])
+@given(data=st.data())
+def test_mangled_puzzles_are_read_or_refused(samples, data):
+    source = Source.from_text(data.draw(mangled(*samples)))
     with contextlib.suppress(gridwright.InputError):
-        assert isinstance(maze.read(text[:place] + junk + text[place + cut :]), maze.Puzzle)
+        for puzzle in formats.puzzles_from_source(source):
+            assert maze.read(puzzle_text(puzzle)) == puzzle
+
+
+@given(mangled("1,?,1"), mangled("2,2"), mangled("1,1,EW 0,0,SW"), mangled("DRRD+0,1:R"))
+def test_mangled_options_are_read_or_refused(rows, end, pieces, path):
+    for key, parse, text in (
+        ("rows", text_form.parse_clues, rows),
+        ("end", text_form.parse_cell, end),
+        ("pieces", text_form.parse_pieces, pieces),
+    ):
+        with contextlib.suppress(gridwright.InputError):
+            assert isinstance(formats.puzzle_from_source(Source.from_text("3x3"), {key: parse(text)}), maze.Puzzle)
+    with contextlib.suppress(gridwright.InputError, gridwright.IllegalSolutionError):
+        maze.check(PLAIN, path)
+
+
+@cache
+def stored_results():
+    results = [
+        maze.solve(maze.read(TRACKS)),
+        maze.count(PLAIN),
+        maze.hint(maze.read(TRACKS), "D"),
+        maze.census(3, 3, distinct="order"),
+    ]
+    return [result.to_json() for result in results]
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_mangled_results_are_drawn_or_refused(data):
+    def spoilt(value):
+        """The value with one of its parts replaced."""
+        if not (value and isinstance(value, dict | list)) or data.draw(st.integers(0, 5)) == 5:
+            return data.draw(st.sampled_from([None, -1, 0, 7, 10**30, "", "<b>", True, [], [[]], [[9, 9]], {}]))
+        key = data.draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value))))
+        value[key] = spoilt(value[key])
+        return value
+
+    document = spoilt(json.loads(data.draw(st.sampled_from(stored_results()))))
+    with contextlib.suppress(gridwright.InputError, gridwright.IllegalSolutionError):
+        result = hooks.load(document if isinstance(document, dict) else {})
+        hooks.verify(result)
+        assert str(result)
+        assert result.to_json()
+        assert ElementTree.fromstring(result._repr_svg_()).find(".//{*}b") is None

@@ -1,9 +1,11 @@
+import pickle
 import random
 
 import pytest
 
 import gridwright
 from gridwright import maze
+from gridwright.maze.obstacles import plain_obstacle
 from gridwright.maze.search import driver
 from tests.maze import model
 
@@ -56,6 +58,33 @@ def restarting_at_random(whose_turn):
         return runs
 
     return turn
+
+
+def test_no_plain_obstacle_stands_in_the_way_of_a_path():
+    chance = random.Random(4)
+    for start, end in [((0, 0), (3, 4)), ((0, 1), (3, 4)), ((1, 2), (2, 2)), ((3, 0), (0, 3))]:
+        for path in model.all_paths(4, 5, start, end):
+            clues = [[chance.choice([clue] * 4 + [None]) for clue in line] for line in model.clues_of(path, 4, 5)]
+            assert plain_obstacle(maze.Puzzle(*clues, start=start, end=end)) is None
+
+
+@pytest.mark.parametrize("first_clue", [7, None])
+def test_clues_with_the_wrong_parity_need_no_search(first_clue):
+    rows = [first_clue, 6, 7, 8, 8, 4, 4, 10, 5, 10, 13, 7, 9, 7, 8]
+    answer = maze.solve(maze.Puzzle(rows, [8, 9, 5, 5, 4, 9, 11, 8, 8, 9, 4, 8, 11, 11, 3]), time_limit=5)
+    assert (answer.status, answer.method) == ("infeasible", "rules")
+    assert "odd rows and odd columns" in answer.reason
+
+
+def test_puzzles_and_results_survive_pickling():
+    def copied(value):
+        buffers = []
+        return pickle.loads(pickle.dumps(value, 5, buffer_callback=buffers.append), buffers=map(bytes, buffers))
+
+    for result in (maze.solve(HARD), maze.count(HARD), maze.hint(HARD), maze.smallest(), *maze.generate(5, 5)):
+        assert copied(result).to_dict() == result.to_dict()
+    assert maze.solve(copied(HARD)).unique
+    assert len(copied(maze.GenerationError("too few", [maze.solve(HARD)])).found) == 1
 
 
 def test_a_hard_puzzle_is_unique_with_every_seed():
@@ -117,6 +146,9 @@ def test_no_time_gives_no_verdict():
         (lambda: maze.Puzzle([1, -2], [1]), "at least 0"),
         (lambda: maze.Puzzle([], [1]), "at least 1"),
         (lambda: blank(201, 3), "too many"),
+        (lambda: maze.Puzzle([10**5000], [1]), "too many"),
+        (lambda: blank(3, 3, pieces=None), "must be a list"),
+        (lambda: maze.check(HARD, "R+" * 200_000), "too many"),
         (lambda: blank(3, 3, end=(3, 0)), "off the 3x3 board"),
         (lambda: blank(3, 3, pieces=[(1, 1, "NN")]), "two of the sides"),
         (lambda: blank(3, 3, pieces=[(1, 1, "NS"), (1, 1, "EW")]), "two pieces"),
@@ -132,6 +164,12 @@ def test_the_checker_accepts_exactly_the_solutions():
         right = model.solutions(puzzle)
         for path in model.all_paths(*puzzle.size, puzzle.start, puzzle.end)[:40] + right[:3]:
             assert (not any(maze.rules.faults(puzzle, path))) == (path in right)
+
+
+def test_a_separator_after_the_moves_is_no_stray():
+    maze.check(blank(3, 3), "RRDD;")
+    with pytest.raises(gridwright.IllegalSolutionError, match="stray strand"):
+        maze.check(blank(3, 3), "RRDD;1,0:D")
 
 
 @pytest.mark.parametrize(

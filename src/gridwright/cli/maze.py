@@ -25,7 +25,7 @@ from gridwright.maze.ambiguity import questions
 from gridwright.maze.answers import View, write_answers
 from gridwright.maze.deduction.catalogue import GRADES
 from gridwright.maze.deduction.reports import Review
-from gridwright.maze.generation.runs import STYLES
+from gridwright.maze.generation.request import STYLES
 from gridwright.maze.moves import as_strands
 from gridwright.maze.rules import MEANINGS, faults
 from gridwright.maze.solve import COUNT_METHODS, METHODS, TIME_LIMIT
@@ -119,7 +119,7 @@ def _size(text: str) -> tuple[int, int]:
     return size
 
 
-@commands.command()
+@commands.command(short_help="Find no solution, a unique one, or two that differ.")
 @_puzzle_options
 @_view_options("solution")
 @shared_options(time_limit=TIME_LIMIT, methods=METHODS, seed=True, batch=True)
@@ -163,7 +163,7 @@ def count(word: str | None, settings: Settings, **given: Any) -> int:
     return _run(settings, word, given, search)
 
 
-@commands.command()
+@commands.command(short_help="Grade a puzzle, and explain it step by step.")
 @_puzzle_options
 @click.option("--steps", is_flag=True, help="Explain the solution, step by step.")
 @shared_options(time_limit=TIME_LIMIT, batch=True)
@@ -181,7 +181,7 @@ def grade(word: str | None, steps: bool, settings: Settings, **given: Any) -> in
     return _run(settings, word, given, search, steps=steps)
 
 
-@commands.command()
+@commands.command(short_help="Give the next step and its reason.")
 @_puzzle_options
 @click.option("--path", default="", metavar="MOVES", help="What is drawn so far, from the start: U, D, L and R.")
 @click.option("--steps", is_flag=True, help="Also list the deductions that lead up to the hint.")
@@ -200,7 +200,7 @@ def hint(word: str | None, path: str, steps: bool, settings: Settings, **given: 
     return _run(settings, word, given, search, steps=steps)
 
 
-@commands.command()
+@commands.command(short_help="Say what is wrong with an attempt.")
 @_puzzle_options
 @click.option("--path", required=True, metavar="MOVES", help="Moves from the start; add +ROW,COL:MOVES for a stray.")
 @shared_options()
@@ -221,7 +221,7 @@ def check(word: str | None, path: str, settings: Settings, **given: Any) -> int:
     return _run(settings, word, given, review)
 
 
-@commands.command()
+@commands.command(short_help="Count the paths and ambiguous clue sets of a size.")
 @click.argument("size")
 @_distinct_option("tiles")
 @click.option("--minimal", is_flag=True, help="Find only the least ambiguous total and its clue sets.")
@@ -242,7 +242,7 @@ def census(size: str, settings: Settings, **question: Any) -> int:
     return run_one(settings, partial(_size, size), search)
 
 
-@commands.command()
+@commands.command(short_help="Find the smallest square with ambiguous clues.")
 @_distinct_option("tiles")
 @shared_options(time_limit=questions.TIME_LIMIT)
 def smallest(distinct: str, settings: Settings) -> int:
@@ -303,7 +303,7 @@ def generate(size: str, settings: Settings, **request: Any) -> int:
     return Outcome.INTERRUPTED if interrupted else Outcome.BAD_INPUT if output.failed else status
 
 
-@commands.command("print")
+@commands.command("print", short_help="Draw a list of puzzles, or make a booklet of them.")
 @click.argument("word", metavar="INPUT")
 @_distinct_option(None)
 @_view_options("puzzle")
@@ -328,7 +328,7 @@ def print_puzzles(word: str, settings: Settings, **given: Any) -> int:
     return Outcome.BAD_INPUT if output.failed else Outcome.ANSWERED
 
 
-@commands.command()
+@commands.command(short_help="Write puzzles as text, Tracks IDs or JSON.")
 @_puzzle_options
 @click.option("--to", "form", type=_choice(_WRITERS), default="text", help="Default: text.")
 def convert(word: str | None, form: str, **given: Any) -> None:

@@ -9,7 +9,7 @@ from gridwright.core import results
 from gridwright.core.documents import Document
 from gridwright.core.errors import IllegalSolutionError, InputError, quoted
 from gridwright.core.files import PathLike, atomic_write
-from gridwright.core.results import Status
+from gridwright.core.results import Outcome, Status
 from gridwright.draw.drawable import Drawable
 from gridwright.maze import booklet, tracks
 from gridwright.maze.drawn import DrawnBoards
@@ -92,9 +92,7 @@ class Answer(DrawnBoards, results.Answer[Puzzle, tuple[Path, ...] | None]):
     def _verdict(self) -> str:
         meaning = MEANINGS[self.problem.distinct]
         if self.solution is None:
-            return (
-                f"No solution, {meaning} or otherwise" if self._settled else f"Undecided {meaning}: none found in time"
-            )
+            return f"No solution {meaning}" if self._settled else f"Undecided {meaning}: none found in time"
         if self.unique is None:
             return f"A solution; whether it is unique {meaning} is undecided"
         return f"Unique {meaning}" if self.unique else f"Several solutions {meaning}"
@@ -165,6 +163,10 @@ class Count(DrawnBoards, results.Report):
     problem: Puzzle
     count: int
     method: str
+
+    @property
+    def _outcome(self) -> Outcome:
+        return Outcome.ANSWERED if self.complete or self.count else Outcome.EMPTY
 
     def _panels(self) -> list[Panel]:
         return [Panel(self.problem)]

@@ -4,7 +4,7 @@ Lengths are in half inches, the unit of `draw.pdf`.
 """
 
 import math
-import textwrap
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -70,8 +70,8 @@ def _entry_marks(
     entry: Entry, number: int, left: float, top: float, room: tuple[float, float], *, answers: bool
 ) -> Iterator[Mark]:
     name = "" if answers or tracks.why_no_id(entry.puzzle) else tracks.tracks_id(entry.puzzle)
-    wrapped = textwrap.wrap(name.replace(",", ",\n"), math.floor(room[0] / _ID_LETTER))  # Never within a clue.
-    lines = [line.replace(" ", "") for line in wrapped]
+    letters = math.floor(room[0] / _ID_LETTER)
+    lines = re.findall(f".{{1,{letters}}}(?:(?<=,)|$)|.{{{letters}}}", name)  # No clue is broken over two lines.
     width, height = picture.extent(entry.puzzle)
     scale = min(_LARGEST_CELL, room[0] / width, (room[1] - _CAPTION - 1.3 * _ID_SIZE * len(lines)) / height)
     yield Label(left, top + _CAPTION / 2, f"{number}.  {entry.remark}", 0.3, _BLACK, "start")

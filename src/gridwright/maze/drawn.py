@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+    return f"{text[:1].upper()}{text[1:]}."
 
 
 class DrawnBoards(Drawable):

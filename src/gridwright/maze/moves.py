@@ -10,9 +10,9 @@ from gridwright.maze.rules import Cell, Path, Puzzle, as_cell, beside, side_towa
 
 Drawn = str | Iterable[Sequence[int]]
 
-MOVE_OF_SIDE = {"N": "U", "E": "R", "S": "D", "W": "L"}
+_MOVE_OF_SIDE = {"N": "U", "E": "R", "S": "D", "W": "L"}
 DIRECTIONS = {"U": "up", "R": "right", "D": "down", "L": "left"}
-_SIDE_OF_MOVE = {move: side for side, move in MOVE_OF_SIDE.items()}
+_SIDE_OF_MOVE = {move: side for side, move in _MOVE_OF_SIDE.items()}
 _LONGEST_TEXT = 200_000
 _STRAND = re.compile(r"\s*+(?:\(?(\d{1,9})\s*,\s*(\d{1,9})\)?\s*:)?([UDLR\s,]*)", re.IGNORECASE)
 
@@ -23,7 +23,7 @@ def moves_of(path: Path) -> str:
     >>> moves_of(((0, 0), (0, 1), (1, 1)))
     'RD'
     """
-    return "".join(MOVE_OF_SIDE.get(side_towards(*step) or "", "?") for step in pairwise(path))
+    return "".join(_MOVE_OF_SIDE.get(side_towards(*step) or "", "?") for step in pairwise(path))
 
 
 def as_path(drawn: Drawn, start: Cell) -> Path:
@@ -42,5 +42,9 @@ def as_path(drawn: Drawn, start: Cell) -> Path:
 
 def as_strands(puzzle: Puzzle, drawn: Drawn, strays: Iterable[Drawn]) -> list[Path]:
     """The path and then the strays. In text, `+` or `;` also sets off a stray."""
-    parts: list[Drawn] = [*re.split(r"[+;]", drawn)] if isinstance(drawn, str) else [drawn]
-    return [as_path(part, puzzle.start) for part in (*parts, *([strays] if isinstance(strays, str) else strays))]
+    others: list[Drawn] = [strays] if isinstance(strays, str) else [*strays]
+    if isinstance(drawn, str):
+        limits.require_within(len(drawn), _LONGEST_TEXT, "characters in a path")
+        drawn, *parts = re.split(r"[+;]", drawn)
+        others[:0] = filter(str.strip, parts)
+    return [as_path(strand, puzzle.start) for strand in (drawn, *others)]

@@ -9,7 +9,8 @@ from gridwright.core.budget import Budget, Resources
 from gridwright.core.errors import InputError, one_of
 from gridwright.core.tasks import Task, run_tasks
 from gridwright.maze.ambiguity.reports import Ambiguity, Census, Smallest
-from gridwright.maze.rules import MEANINGS, Path, Puzzle, check_paths, counts_of, require_size
+from gridwright.maze.moves import as_path
+from gridwright.maze.rules import MEANINGS, Puzzle, check_paths, counts_of, require_size
 from gridwright.maze.slices import load
 
 TIME_LIMIT = 600.0
@@ -55,6 +56,7 @@ def census(
     (184, 22, 22)
     """
     require_size(rows, cols)
+    rows, cols = int(rows), int(cols)
     distinct, budget = one_of(distinct, MEANINGS, "meaning of distinct"), Budget(time_limit, **resources)
     if first and not minimal:
         raise InputError("--first goes with --minimal")
@@ -119,7 +121,7 @@ def _figures(height: int, width: int, distinct: str, budget: Budget) -> tuple[di
     figures, done = Figures(), 0
     for _, part in run_tasks(tasks, budget):
         if part is not None:
-            figures, done = figures.joined(part), done + 1
+            figures, done = figures.joined(Figures(*part)), done + 1
             budget.report(f"{done:,} of {width**fixed:,} tasks")
     return figures._asdict(), done == width**fixed
 
@@ -140,7 +142,7 @@ def _least(rows: int, cols: int, distinct: str, first: bool, budget: Budget) -> 
         with closing(run_tasks(tasks, budget)) as results:
             for _, groups in results:
                 complete &= groups is not None
-                found += (_ambiguity(paths, rows, cols, distinct) for paths in groups or ())
+                found += (_ambiguity(group, rows, cols, distinct) for group in groups or ())
                 if found and first:
                     return (found[0],), True
         complete &= not budget.spent  # Else some tasks may never have started.
@@ -149,7 +151,9 @@ def _least(rows: int, cols: int, distinct: str, first: bool, budget: Budget) -> 
     return (), True
 
 
-def _ambiguity(paths: list[Path], rows: int, cols: int, distinct: str) -> Ambiguity:
+def _ambiguity(group: list[str], rows: int, cols: int, distinct: str) -> Ambiguity:
+    """The checked clue set of some paths, given as moves on the board turned upright."""
+    paths = [as_path(moves, (0, 0)) for moves in group]
     if cols > rows:
         paths = [tuple(cell[::-1] for cell in path) for path in paths]
     puzzle = Puzzle(*counts_of(paths[0], rows, cols), distinct=distinct)

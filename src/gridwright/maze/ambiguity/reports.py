@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gridwright.core.documents import Document
-from gridwright.core.results import Report
+from gridwright.core.results import Outcome, Report
 from gridwright.maze.drawn import DrawnBoards
 from gridwright.maze.picture import Panel
 from gridwright.maze.rules import MEANINGS, Path, Puzzle
@@ -13,7 +13,7 @@ FIGURES = {
     "tile_sets": "tile sets",
     "clue_sets": "clue sets",
     "ambiguous": "ambiguous clue sets",
-    "most_solutions": "solutions at most",
+    "most_solutions": "solutions of the most ambiguous",
 }
 _MOST_DRAWN = 6
 
@@ -38,6 +38,10 @@ class LeastAmbiguous(DrawnBoards, Report):
     def least_total(self) -> int | None:
         """The least sum of row and column clues that is ambiguous; None if there is none, or none was reached."""
         return sum(self.minimal[0].rows) + sum(self.minimal[0].cols) if self.minimal else None
+
+    @property
+    def _outcome(self) -> Outcome:
+        return Outcome.ANSWERED if self.complete or self.minimal else Outcome.EMPTY
 
     def _panels(self) -> list[Panel]:
         drawn = self.minimal[:_MOST_DRAWN]
@@ -79,6 +83,10 @@ class Census(LeastAmbiguous):
     clue_sets: int | None = None
     ambiguous: int | None = None
     most_solutions: int | None = None
+
+    @property
+    def _outcome(self) -> Outcome:
+        return Outcome.ANSWERED if self.paths else super()._outcome
 
     def _figures(self) -> dict[str, int]:
         return {key: getattr(self, key) for key in FIGURES if self.paths is not None}

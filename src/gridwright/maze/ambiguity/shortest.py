@@ -18,6 +18,7 @@ from gridwright.core.errors import LimitError
 from gridwright.core.intrinsics import is_raised, scramble, shift_right
 from gridwright.core.kernel import helper, kernel
 from gridwright.core.tasks import Stop
+from gridwright.maze.moves import moves_of
 from gridwright.maze.rules import Path, counts_of
 
 _TASK_PATHS = 2_000_000
@@ -108,8 +109,8 @@ def _walk(walk: _Walk, back: int, prints: Int64s, wanted: Int64s, paths: Int32Gr
 
 def ambiguous_groups(
     stop: Stop, height: int, width: int, length: int, clues: tuple[int, ...], distinct: str, memory: int
-) -> list[list[Path]] | None:
-    """The different paths of each ambiguous clue set of this length that begins with `clues`; None if stopped."""
+) -> list[list[str]] | None:
+    """The moves of the paths of each ambiguous clue set of this length that begins with `clues`; None if stopped."""
     blocked = np.pad(np.zeros((height, width), np.uint8), ((1, 1), (0, 1)), constant_values=1).ravel()
     room = np.array([*clues, *[width] * (height - len(clues))], np.int32)
     marks, cells, moves = np.empty(len(blocked), np.int64), np.empty(length, np.int32), np.empty(length, np.int32)
@@ -138,4 +139,4 @@ def ambiguous_groups(
         path = tuple(places[cell] for cell in listed.tolist())
         rows, cols = counts_of(path, height, width)
         groups[*rows, *cols].setdefault(frozenset(path) if distinct == "tiles" else path, path)
-    return None if stop.spent else [list(group.values()) for group in groups.values() if len(group) > 1]
+    return None if stop.spent else [[*map(moves_of, group.values())] for group in groups.values() if len(group) > 1]

@@ -7,7 +7,7 @@ from gridwright.core.budget import Budget, Resources
 from gridwright.core.errors import InputError
 from gridwright.maze.deduction.catalogue import BEYOND_RULES, GRADES, RULES, SEARCH
 from gridwright.maze.deduction.reports import Grading, Hint
-from gridwright.maze.moves import DIRECTIONS, MOVE_OF_SIDE, Drawn, as_path, moves_of
+from gridwright.maze.moves import DIRECTIONS, Drawn, as_path, moves_of
 from gridwright.maze.obstacles import NO_PATH, plain_obstacle
 from gridwright.maze.rules import Path, Puzzle, check_paths, require_puzzle, step_faults
 from gridwright.maze.slices import Sliced, load, run_sliced
@@ -143,7 +143,7 @@ def _mistake(puzzle: Puzzle, drawn: Path, right: Path, reasoner: "Reasoner") -> 
     cause = next(step_faults(puzzle, (*right, wrong)), None)
     if cause is None and reasoner.is_linked(tip, wrong) is False:
         # If the tip's link elsewhere came first, that is the cause, and not the mere lack of room.
-        taken = [way for way in reasoner.ways_on(right).values() if reasoner.is_linked(tip, way)]
+        taken = [way for way in reasoner.ways_on(right) if reasoner.is_linked(tip, way)]
         is_outrun = taken and len(reasoner.steps((tip, taken[0]))) < len(reasoner.steps((tip, wrong)))
         cause = reasoner.why(tip, taken[0] if is_outrun else wrong)
     return f"step {len(right)}, to {wrong}, is wrong: {cause or 'a search finds no solution that goes that way'}"
@@ -155,17 +155,16 @@ def _with_next_move(known: Hint, solution: Path, reasoner: "Reasoner", budget: B
         return replace(known, reason="the path is complete")
     tip, cell = path[-1], solution[len(path)]
     known = replace(known, move=moves_of((tip, cell)), cell=cell)
-    others = {side: way for side, way in reasoner.ways_on(path).items() if way != cell}
+    others = [way for way in reasoner.ways_on(path) if way != cell]
     if reasoner.is_linked(tip, cell):
         steps = reasoner.steps((tip, cell))
         reason = reasoner.why(tip, cell)
-        if steps and others and all(len(reasoner.steps((tip, way))) < len(steps) for way in others.values()):
-            closed = (
-                f"not {DIRECTIONS[MOVE_OF_SIDE[side]]}, as {reasoner.why(tip, way)}" for side, way in others.items()
+        if steps and others and all(len(reasoner.steps((tip, way))) < len(steps) for way in others):
+            reason = "; ".join(
+                f"the path cannot go {DIRECTIONS[moves_of((tip, way))]}, as {reasoner.why(tip, way)}" for way in others
             )
-            reason = "; ".join(closed)
         return replace(known, rule=steps[-1].rule if steps else "given piece", reason=reason, steps=steps)
-    for way in others.values():
+    for way in others:
         if reasoner.is_linked(tip, way) is None and (yield from _solution_from(known.problem, (*path, way), budget)):
             return replace(known, rule="choice", reason="more than one step leads to a solution, and this is one")
-    return replace(known, rule=RULES[SEARCH][0], reason=RULES[SEARCH][2])
+    return replace(known, rule=RULES[SEARCH].name, reason=RULES[SEARCH].reason)

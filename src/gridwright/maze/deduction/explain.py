@@ -4,7 +4,7 @@ from itertools import groupby, pairwise
 
 from gridwright.maze.deduction import named
 from gridwright.maze.deduction.catalogue import FULL_LINE, GIVEN, HARD, RULES
-from gridwright.maze.deduction.facts import LOGGED, NO, OPEN, YES, Knowledge
+from gridwright.maze.deduction.facts import LOGGED, NO, OPEN, YES, Knowledge, number_of
 from gridwright.maze.deduction.reports import Step
 from gridwright.maze.rules import STEPS, Cell, Path, Puzzle, beside, side_towards
 
@@ -14,7 +14,6 @@ class Reasoner:
 
     def __init__(self, puzzle: Puzzle, drawn: Path = ()) -> None:
         self._puzzle = puzzle
-        self._stride = len(puzzle.cols) + 1
         self._known = Knowledge.blank(*puzzle.size, puzzle.start, puzzle.end, puzzle._clue_array)
         named.begin(self._known, puzzle._required_sides(drawn))
 
@@ -53,25 +52,26 @@ class Reasoner:
             return "a given piece leads that way"
         return self._reason(rule, subject)
 
-    def ways_on(self, path: Path) -> dict[str, Cell]:
-        """The cells that are beside the path's tip and not on the path, by side."""
-        ways = {side: beside(path[-1], side) for side in STEPS}
-        return {side: cell for side, cell in ways.items() if self._puzzle._holds(cell) and cell not in path}
+    def ways_on(self, path: Path) -> list[Cell]:
+        """The cells that are beside the path's tip and not on the path."""
+        ways = (beside(path[-1], side) for side in STEPS)
+        return [cell for cell in ways if self._puzzle._holds(cell) and cell not in path]
 
     def _log(self) -> list[list[int]]:
         return list(self._known.log[: self._known.totals[LOGGED]].tolist())
 
     def _number(self, cell: Cell) -> int:
-        return (cell[0] + 1) * self._stride + cell[1]
+        return number_of(cell, self._known.width)
 
     def _cell(self, number: int) -> Cell:
-        return number // self._stride - 1, number % self._stride
+        row, column = divmod(number, self._known.width + 1)
+        return row - 1, column
 
     def _link(self, cell: Cell, other: Cell) -> int:
         return 3 * self._number(min(cell, other)) + (1 if cell[0] == other[0] else 2)
 
     def _reason(self, rule: int, subject: int) -> str:
-        puzzle, template = self._puzzle, RULES[rule][2]
+        puzzle, template = self._puzzle, RULES[rule].reason
         if "{line}" not in template:
             return template.format(cell=self._cell(subject))
         clue, line = int(puzzle._clue_array[subject]), puzzle._line_name(subject)

@@ -19,6 +19,10 @@ OPEN, YES, NO = range(3)
 LOGGED, BROKEN, USED_CELLS, OPEN_CELLS = range(4)  # The entries of `Knowledge.totals`.
 
 
+def number_of(cell: Cell, width: int) -> int:
+    return (cell[0] + 1) * (width + 1) + cell[1]
+
+
 class Knowledge(NamedTuple):
     """A puzzle under deduction.
 
@@ -45,7 +49,7 @@ class Knowledge(NamedTuple):
     def blank(cls, height: int, width: int, start: Cell, end: Cell, clues: Int32s) -> "Knowledge":
         """Room for a puzzle; `clear` must be called before it is used."""
         cells = (height + 2) * (width + 1)
-        first, last = ((row + 1) * (width + 1) + column for row, column in (start, end))
+        first, last = number_of(start, width), number_of(end, width)
         lacking, exits, mates, sizes = np.zeros((4, cells), np.int64)
         facts, log = np.zeros(3 * cells, np.uint8), np.zeros((3 * cells, 3), np.int32)
         totals, forest = np.zeros(4, np.int64), np.zeros((5, cells), np.int64)

@@ -166,13 +166,8 @@ def _cross_bridge(known: Knowledge) -> None:
     Span the open sides by a breadth-first forest. A side outside the forest closes a cycle, which lies across
     no such cut; so the tree sides that are on no cycle are the bridges, each with its subtree as the region.
     """
-    order, upwards, depths, on_cycle, odd = (
-        known.forest[0],
-        known.forest[1],
-        known.forest[2],
-        known.forest[3],
-        known.forest[4],
-    )
+    order, upwards, depths = known.forest[0], known.forest[1], known.forest[2]
+    on_cycle, odd = known.forest[3], known.forest[4]
     for cell in range(len(order)):
         depths[cell], on_cycle[cell], odd[cell] = 0, False, known.lacking[cell] & 1
     count = visited = 0

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridwright.core.arrays import Int32s, Int64Grid, Int64s
-from gridwright.core.intrinsics import scramble, wrapping_product
+from gridwright.core.intrinsics import prefetch, scramble, wrapping_product
 from gridwright.core.kernel import helper, kernel
 from gridwright.maze.frontier.plugs import DEAD, after_cell
 from gridwright.maze.rules import EAST, MISSING, SOUTH, Puzzle, transposed
@@ -24,6 +24,8 @@ _LIMB_BITS = 62
 _KEY_WORDS = 2
 _ODD_NUMBER = 0x2545F4914F6CDD1D
 _SLICE_STATES = 100_000
+_BATCH = 64
+_SLOT, _SOURCE = 2, 3  # A *move* is the two words of the state that it leads to, and then these.
 
 
 class _Cell(NamedTuple):
@@ -53,29 +55,9 @@ def _can_supply(cell: _Cell, needs: int) -> bool:
 
 
 @helper
-def _add(source: Int64s, head: int, needs: int, targets: Int64Grid, count: int, slots: Int32s) -> int:
-    """Add the ways of `source` to a state, which is new unless `slots` has its number + 1; return the new count."""
-    slot = scramble(head ^ wrapping_product(needs, _ODD_NUMBER)) & len(slots) - 1
-    while slots[slot]:
-        target = slots[slot] - 1
-        if targets[target, 0] == head and targets[target, 1] == needs:
-            carry = 0
-            for limb in range(_KEY_WORDS, len(source)):
-                total = targets[target, limb] + source[limb] + carry
-                targets[target, limb], carry = total & (1 << _LIMB_BITS) - 1, total >> _LIMB_BITS
-            return count
-        slot = slot + 1 & len(slots) - 1
-    slots[slot] = count + 1
-    targets[count, 0], targets[count, 1] = head, needs
-    for limb in range(_KEY_WORDS, len(source)):
-        targets[count, limb] = source[limb]
-    return count + 1
-
-
-@kernel
-def _advance(cell: _Cell, sources: Int64Grid, targets: Int64Grid, count: int, slots: Int32s) -> int:
-    """Carry `sources` over the cell, into the `count` states of `targets` so far; return their new count."""
-    column, field = cell.column, cell.fields[cell.column]
+def _list_moves(cell: _Cell, sources: Int64Grid, moves: Int64Grid, slots: Int32s) -> int:
+    """Write the ways in which `sources` can go over the cell, and return how many there are."""
+    column, field, count = cell.column, cell.fields[cell.column], 0
     columns_left, field_mask = len(cell.fields) - 2 - column, (1 << cell.fields[column + 1] - field) - 1
     for source in range(len(sources)):
         plugs = sources[source, 0] & _PLUGS
@@ -95,7 +77,46 @@ def _advance(cell: _Cell, sources: Int64Grid, targets: Int64Grid, count: int, sl
             needs = sources[source, 1] - ((used & field_mask) << field)
             if after != DEAD and (columns_left or _can_supply(cell, needs)):
                 head = after | row_left << _ROW_SHIFT if columns_left else after << 2
-                count = _add(sources[source], head, needs, targets, count, slots)
+                slot = scramble(head ^ wrapping_product(needs, _ODD_NUMBER)) & len(slots) - 1
+                prefetch(slots, slot)
+                moves[count, 0], moves[count, 1], moves[count, _SLOT], moves[count, _SOURCE] = head, needs, slot, source
+                count += 1
+    return count
+
+
+@helper
+def _add(source: Int64s, move: Int64s, targets: Int64Grid, count: int, slots: Int32s) -> int:
+    """Add the ways of `source` to a state, which is new unless `slots` has its number + 1; return the new count."""
+    head, needs, slot = move[0], move[1], move[_SLOT]
+    while slots[slot]:
+        target = slots[slot] - 1
+        if targets[target, 0] == head and targets[target, 1] == needs:
+            carry = 0
+            for limb in range(_KEY_WORDS, len(source)):
+                total = targets[target, limb] + source[limb] + carry
+                targets[target, limb], carry = total & (1 << _LIMB_BITS) - 1, total >> _LIMB_BITS
+            return count
+        slot = slot + 1 & len(slots) - 1
+    slots[slot] = count + 1
+    targets[count, 0], targets[count, 1] = head, needs
+    for limb in range(_KEY_WORDS, len(source)):
+        targets[count, limb] = source[limb]
+    return count + 1
+
+
+@kernel
+def _advance(cell: _Cell, sources: Int64Grid, moves: Int64Grid, targets: Int64Grid, count: int, slots: Int32s) -> int:
+    """Carry `sources` over the cell, into the `count` states of `targets` so far; return their new count.
+
+    A batch at a time, so that the slots and then the states of its moves can be fetched from memory together.
+    """
+    for first in range(0, len(sources), _BATCH):
+        batch = sources[first : first + _BATCH]
+        listed = _list_moves(cell, batch, moves, slots)
+        for move in range(listed):
+            prefetch(targets[max(0, slots[moves[move, _SLOT]] - 1)], 0)
+        for move in range(listed):
+            count = _add(batch[moves[move, _SOURCE]], moves[move], targets, count, slots)
     return count
 
 
@@ -115,6 +136,7 @@ def count_orders(puzzle: Puzzle, memory: int) -> Sliced[int | None]:
         return None
     needs = sum((clue or 0) << field for clue, field in zip(puzzle.cols, fields, strict=False))
     states, required, ends = np.array([[0, needs, 1]], np.int64), _links_onwards(puzzle), (puzzle.start, puzzle.end)
+    moves = np.empty((2 * _BATCH, 4), np.int64)
     for place in product(range(height), range(width)):
         row, column = place
         fullest = sorted(filter(None, puzzle.rows[row + 1 :]), reverse=True) if needs else []
@@ -137,7 +159,7 @@ def count_orders(puzzle: Puzzle, memory: int) -> Sliced[int | None]:
         targets, slots = np.empty((2 * len(states), states.shape[1]), np.int64), np.zeros(slot_count, np.int32)
         count = 0
         for first in range(0, len(states), _SLICE_STATES):
-            count = _advance(cell, states[first : first + _SLICE_STATES], targets, count, slots)
+            count = _advance(cell, states[first : first + _SLICE_STATES], moves, targets, count, slots)
             yield
         states = targets[:count]
     return sum(int(ways) << _LIMB_BITS * limb for state in states for limb, ways in enumerate(state[_KEY_WORDS:]))

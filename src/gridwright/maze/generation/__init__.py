@@ -1,1 +1,5 @@
-"""Making puzzles: `paths` bends a path at random, `attempts` makes a puzzle of it, and `runs` holds `generate`."""
+"""Making puzzles.
+
+`request` checks what is asked for, `paths` bends a path at random, `climb` bends one that must stay solvable,
+`attempts` makes a puzzle of a path, and `runs` holds `generate`.
+"""

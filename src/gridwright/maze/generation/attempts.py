@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridwright.core.documents import Document
 from gridwright.core.tasks import Stop
 from gridwright.maze.deduction import named
 from gridwright.maze.deduction.catalogue import EASY, GRADES, HARD
-from gridwright.maze.deduction.facts import Knowledge
+from gridwright.maze.deduction.facts import Knowledge, number_of
+from gridwright.maze.formats import puzzle_document
 from gridwright.maze.generation.climb import MOST_FLIPS, climb
 from gridwright.maze.generation.paths import Sketch, wander
+from gridwright.maze.generation.request import Request
 from gridwright.maze.rules import SIDE_BITS, Path, Piece, Puzzle, counts_of, side_towards
 
 _PATHS_PER_ATTEMPT = 40
@@ -22,25 +25,20 @@ _ROOMY_CELLS = 256  # On a larger board, a path that needs hard rules soon canno
 _SLICE_CELLS = 200_000  # Changes tried, times cells.
 
 
-class Request(NamedTuple):
-    """`length` is the number of cells wanted; the path may have one more or, on a full board, one fewer."""
-
-    height: int
-    width: int
-    style: str
-    grade: str | None
-    length: int
+class _Graded(NamedTuple):
+    puzzle: Puzzle
+    grade: int
 
 
-def attempt(stop: Stop, request: Request, seed: str) -> tuple[Puzzle, str] | None:
-    """A puzzle that the named rules solve, and its grade; None if this seed gives none."""
+def attempt(stop: Stop, request: Request, seed: str) -> Document | None:
+    """The `problem` and `grade` of a puzzle that the named rules solve; None if this seed gives none, or if stopped."""
     chance = random.Random(seed)
     hardest = HARD if request.grade is None else GRADES.index(request.grade)
     for found in (_with_pieces if request.style == "tracks" else _counts_only)(request, hardest, chance):
         if stop.spent:
             return None
-        if found and request.grade in (None, GRADES[found[1]]):
-            return found[0], GRADES[found[1]]
+        if found and request.grade in (None, GRADES[found.grade]):
+            return {"problem": puzzle_document(found.puzzle), "grade": GRADES[found.grade]}
     return None
 
 
@@ -50,7 +48,7 @@ def _length_for(request: Request, shortest: int) -> int:
     return length if length <= request.height * request.width else length - 2
 
 
-def _counts_only(request: Request, hardest: int, chance: random.Random) -> Iterator[tuple[Puzzle, int] | None]:
+def _counts_only(request: Request, hardest: int, chance: random.Random) -> Iterator[_Graded | None]:
     """Puzzles from corner to corner, met along one climb, with None for each pause."""
     height, width, cells = request.height, request.width, request.height * request.width
     sketch, length = Sketch.around(height, width, 0, width - 1, chance.getrandbits(60)), height + width - 1
@@ -67,10 +65,10 @@ def _counts_only(request: Request, hardest: int, chance: random.Random) -> Itera
         clues = sketch.counts.tolist()
         reached = min(wanted, sum(clues[:height]))
         fruitless, length = 0 if reached > length else fruitless + steps, max(length, reached)
-        yield None if grade == named.UNSOLVED else (Puzzle(clues[:height], clues[height:]), grade)
+        yield None if grade == named.UNSOLVED else _Graded(Puzzle(clues[:height], clues[height:]), grade)
 
 
-def _with_pieces(request: Request, hardest: int, chance: random.Random) -> Iterator[tuple[Puzzle, int] | None]:
+def _with_pieces(request: Request, hardest: int, chance: random.Random) -> Iterator[_Graded | None]:
     """Puzzles from the west edge to the south edge, each on a new path, with None for each pause."""
     height, width = request.height, request.width
     for _ in range(_PATHS_PER_ATTEMPT):
@@ -89,7 +87,7 @@ def _with_pieces(request: Request, hardest: int, chance: random.Random) -> Itera
 
 def _choose_pieces(
     path: Path, height: int, width: int, hardest: int, chance: random.Random
-) -> Iterator[tuple[Puzzle, int] | None]:
+) -> Iterator[_Graded | None]:
     """Add pieces until the rules solve the puzzle, then drop each that they can do without.
 
     The pieces at the two doors always stay: without them, Tracks does not let a player reach the edge.
@@ -117,10 +115,10 @@ def _choose_pieces(
 
     given: list[Piece] = []
     while grade_with(given) == named.UNSOLVED:
-        given.append(next(piece for piece in inner if known.lacking[(piece[0] + 1) * (width + 1) + piece[1]]))
+        given.append(next(piece for piece in inner if known.lacking[number_of(piece[:2], width)]))
         yield None
     for piece in list(given):
         fewer = [other for other in given if other != piece]
         given = given if grade_with(fewer) == named.UNSOLVED else fewer
         yield None
-    yield puzzle_with(given), grade_with(given)
+    yield _Graded(puzzle_with(given), grade_with(given))

@@ -1,27 +1,23 @@
 """The public `generate`: attempts as tasks, each result proven unique again by search."""
 
 import itertools
-import math
 from contextlib import closing
 from dataclasses import replace
 from typing import Unpack
 
 from gridwright.core import limits
 from gridwright.core.budget import Budget, Resources, whole_number
-from gridwright.core.errors import GridwrightError, IllegalSolutionError, InputError, one_of, quoted
+from gridwright.core.errors import GridwrightError, IllegalSolutionError
 from gridwright.core.tasks import Task, run_tasks
 from gridwright.maze.answers import Answer, View
-from gridwright.maze.deduction.catalogue import GRADES
-from gridwright.maze.rules import MOST_PUZZLES, Puzzle, require_size
+from gridwright.maze.formats import puzzle_from_document
+from gridwright.maze.generation.request import Request, requests_for
+from gridwright.maze.rules import MOST_PUZZLES, Puzzle
 from gridwright.maze.slices import finish, load
 from gridwright.maze.solve import SEARCH_KERNELS, TIME_LIMIT, Verdict
 
-STYLES = ("counts", "tracks")
 KERNELS = ("deduction.named", "generation.paths", "generation.climb", "generation.attempts", *SEARCH_KERNELS)
-LONGEST_SIDE = 60
 
-_USUAL_FILL = {"counts": 0.5, "tracks": 0.6}
-_SMALL_CELLS = 36  # Such boards have few puzzles of any one length, so by default every length is tried.
 _PATIENCE_CELLS = 1200  # Fruitless attempts in a row, times cells, before giving up.
 _LEAST_PATIENCE, _MOST_PATIENCE = 6, 100
 
@@ -32,6 +28,9 @@ class GenerationError(GridwrightError):
     def __init__(self, message: str, found: list[Answer]) -> None:
         super().__init__(message)
         self.found = found
+
+    def __reduce__(self) -> tuple[type["GenerationError"], tuple[str, list[Answer]]]:
+        return GenerationError, (str(self), self.found)
 
 
 def generate(
@@ -76,38 +75,13 @@ def generate(
     >>> made.unique, made.grade, made.id[:4]
     (True, 'tricky', '8x8:')
     """
-    style, grade = one_of(style, STYLES, "style"), None if grade is None else one_of(grade, GRADES, "grade")
-    seed, lengths = whole_number(seed, "the seed", 0), _lengths(rows, cols, style, fill)
+    requests, seed = requests_for(rows, cols, style, grade, fill), whole_number(seed, "the seed", 0)
     limits.require_within(whole_number(count, "the count", 1), MOST_PUZZLES, "puzzles")
     each = Budget(time_limit).time_limit
     budget = Budget(None if each is None else each * count, **resources)
-    found: dict[Puzzle, Answer] = {}
-
-    def work() -> list[Answer]:
-        load(budget, *KERNELS)
-        from gridwright.maze.generation.attempts import Request, attempt
-
-        tasks = (
-            Task(number, attempt, (Request(rows, cols, style, grade, length), f"{seed} {number}"))
-            for number, length in enumerate(itertools.cycle(lengths))
-        )
-        failures = repeats = 0
-        patience, since = min(_MOST_PATIENCE, max(_LEAST_PATIENCE, _PATIENCE_CELLS // (rows * cols))), 0.0
-        with closing(run_tasks(tasks, budget)) as results:
-            for _, made in results:
-                if made and made[0] not in found and (answer := _proven(*made, budget)):
-                    found[made[0]], since = replace(answer, seconds=budget.seconds - since), budget.seconds
-                    failures = repeats = 0
-                    budget.report(f"{len(found):,} of {count:,} puzzles")
-                else:
-                    failures, repeats = failures + (made is None), repeats + (made is not None)
-                if len(found) == count or failures >= patience or repeats >= patience + 10 * len(found):
-                    break
-        return list(found.values())
-
-    answers = budget.run(work)
+    answers = budget.run(lambda: _different_puzzles(requests, seed, count, budget))
     if len(answers) < count:
-        kind = " ".join(filter(None, (grade, f"{rows}x{cols}", style)))
+        kind = requests[0]
         amount = f"only {len(answers)} of {count} different {kind} puzzles" if answers else f"no {kind} puzzle"
         timed_out = budget.time_limit is not None and budget.seconds >= budget.time_limit
         cause = "in time" if timed_out else "in many attempts, and there may be none to find"
@@ -115,23 +89,31 @@ def generate(
     return answers
 
 
-def _lengths(rows: int, cols: int, style: str, fill: float | None) -> list[int]:
-    """The lengths that the attempts take in turn."""
-    require_size(rows, cols)
-    limits.require_within(max(rows, cols), LONGEST_SIDE, "cells on a side of a generated puzzle")
-    if min(rows, cols) < 2:
-        raise InputError("a generated puzzle needs at least two rows and two columns")
-    cells, shortest = rows * cols, rows + cols - 1
-    if fill is None:
-        usual = max(shortest, math.ceil(_USUAL_FILL[style] * cells))
-        return [*range(usual, cells + 1), *range(shortest, usual)] if cells <= _SMALL_CELLS else [usual]
-    if isinstance(fill, bool) or not (isinstance(fill, int | float) and 0 < fill <= 1):
-        raise InputError(f"the fill must be a share of the cells, above 0 and at most 1, not {quoted(fill)}")
-    length = math.ceil(round(fill * cells, 6))
-    if length < shortest:
-        least = math.ceil(100 * shortest / cells) / 100
-        raise InputError(f"a path that meets every line of {rows}x{cols} has {shortest} cells, a fill of {least:g}")
-    return [length]
+def _different_puzzles(requests: list[Request], seed: int, count: int, budget: Budget) -> list[Answer]:
+    """Attempt the requests in turn, until there are `count` puzzles or too many attempts in a row have added none."""
+    load(budget, *KERNELS)
+    from gridwright.maze.generation.attempts import attempt
+
+    tasks = (
+        Task(number, attempt, (request, f"{seed} {number}")) for number, request in enumerate(itertools.cycle(requests))
+    )
+    cells = requests[0].height * requests[0].width
+    patience = min(_MOST_PATIENCE, max(_LEAST_PATIENCE, _PATIENCE_CELLS // cells))
+    found: dict[Puzzle, Answer] = {}
+    failures, repeats, since = 0, 0, 0.0
+    with closing(run_tasks(tasks, budget)) as results:
+        for _, made in results:
+            if made is None:
+                failures += 1
+            elif (puzzle := puzzle_from_document(made["problem"])) in found:
+                repeats += 1
+            elif answer := _proven(puzzle, made["grade"], budget):
+                found[puzzle] = replace(answer, seconds=budget.seconds - since)
+                failures, repeats, since = 0, 0, budget.seconds
+                budget.report(f"{len(found):,} of {count:,} puzzles")
+            if len(found) == count or failures >= patience or repeats >= patience + 10 * len(found):
+                break
+    return list(found.values())
 
 
 def _proven(puzzle: Puzzle, grade: str, budget: Budget) -> Answer | None:
