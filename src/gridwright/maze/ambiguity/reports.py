@@ -89,7 +89,7 @@ class Census(LeastAmbiguous):
         return Outcome.ANSWERED if self.paths else super()._outcome
 
     def _figures(self) -> dict[str, int]:
-        return {key: getattr(self, key) for key in FIGURES if self.paths is not None}
+        return {key: getattr(self, key) for key in FIGURES if getattr(self, key) is not None}
 
     def _summary(self) -> list[str]:
         bound = "" if self.complete else "at least "
