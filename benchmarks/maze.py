@@ -23,7 +23,8 @@ from gridwright.maze.search.driver import Search
 
 SIDES = (8, 10, 12, 15)
 GRAPHILLION = """
-import time
+import os, time
+os.environ["OMP_NUM_THREADS"] = "1"
 from graphillion import GraphSet
 started = time.perf_counter()
 edges = sorted([(at, at + 1) for at in range(169) if at % 13 < 12] + [(at, at + 13) for at in range(156)])
@@ -119,7 +120,8 @@ def deciding(options):
         "random paths, seeded": [random_path_puzzle(side, fill, side) for side in SIDES for fill in (0.3, 0.5, 0.75)],
         "random paths, data": [it for it in known_puzzles(options, "uniform", "sparse") if len(it.rows) <= 15],
         "hard, seeded": [hard_puzzle(side, seed) for side in (10, 12, 15) for seed in range(2)],
-        "hard, data": known_puzzles(options, "unique", "impossible"),
+        "hard and unique, data": known_puzzles(options, "unique"),
+        "hard and impossible, data": known_puzzles(options, "impossible"),
     }
     for group, puzzles in groups.items():
         if puzzles:
@@ -139,7 +141,7 @@ def deciding(options):
 @case()
 def large(options):
     hooks.warm(Budget())
-    seeded = [random_path_puzzle(30, fill, seed) for fill in (0.35, 0.55, 0.75) for seed in range(3)]
+    seeded = [random_path_puzzle(30, fill, seed) for fill in (0.2, 0.35, 0.5, 0.75) for seed in range(8)]
     for group, puzzles in (("seeded", seeded), ("data", known_puzzles(options, "uniform-30", "sparse-30"))):
         if times := [timed(partial(maze.solve, puzzle, time_limit=20))[1] for puzzle in puzzles]:
             measured = f"median {median(times):.2f} s, slowest {max(times):.2f} s"
@@ -206,13 +208,12 @@ def least_totals(options):
 
 @case()
 def counting(options):
+    hooks.warm(Budget())
     found = maze.count(maze.read("13x13"))
     if importlib.util.find_spec("graphillion") is None:
         yield Figure("all paths of 13x13", f"{found.seconds:.2f} s", "5x", None, "Graphillion is not installed")
         return
-    count, seconds = python_process(
-        "-c", f"import os; os.environ['OMP_NUM_THREADS'] = '1'\n{GRAPHILLION}"
-    ).output.split()
+    count, seconds = python_process("-c", GRAPHILLION).output.split()
     assert int(count) == found.count
     ratio, peer = float(seconds) / found.seconds, f"Graphillion {float(seconds):.1f} s"
     yield Figure("all paths of 13x13", f"{found.seconds:.2f} s, {ratio:.1f}x", "5x", ratio >= 5, peer)

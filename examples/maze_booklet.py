@@ -3,6 +3,6 @@
 from gridwright import maze
 
 puzzles = []
-for seed, grade in enumerate(("easy", "tricky", "hard")):
-    puzzles += maze.generate(8, 8, style="tracks", grade=grade, count=4, seed=seed)
+for grade in ("easy", "tricky", "hard"):
+    puzzles += maze.generate(8, 8, style="tracks", grade=grade, count=4)
 maze.save_booklet(puzzles, "booklet.pdf")

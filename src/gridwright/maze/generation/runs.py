@@ -95,7 +95,8 @@ def _different_puzzles(requests: list[Request], seed: int, count: int, budget: B
     from gridwright.maze.generation.attempts import attempt
 
     tasks = (
-        Task(number, attempt, (request, f"{seed} {number}")) for number, request in enumerate(itertools.cycle(requests))
+        Task(number, attempt, (request, f"{seed} {number} {request}"))  # So that two grades do not share their paths.
+        for number, request in enumerate(itertools.cycle(requests))
     )
     cells = requests[0].height * requests[0].width
     patience = min(_MOST_PATIENCE, max(_LEAST_PATIENCE, _PATIENCE_CELLS // cells))

@@ -2,8 +2,10 @@
 
 Restarts find solutions soonest, and a search that is left alone rules them out soonest. So a *seeker* that
 restarts and a *prover* that seldom does take turns. Each covers the whole puzzle, so either one's end is a proof.
+What a seeker has learnt can keep it in a barren region, so now and then it forgets that too.
 """
 
+import math
 from collections.abc import Generator
 
 import numpy as np
@@ -16,6 +18,7 @@ from gridwright.maze.slices import Sliced
 
 _SLICE_CELLS = 200_000  # Nodes times cells: about a hundredth of a second.
 _FIRST_RUN = 100
+_LONGEST_SEEKER_RUN, _PATIENCE_GROWTH = 300.0, 1.1  # After a run this long it forgets, and the length grows.
 _SEEKER_GROWTH, _PROVER_GROWTH = 1.1, 3.0
 _EVEN_CELLS = 400  # On a board of this size the two get equal time. Larger boards are seldom proven.
 _MOST_SHARE = 8.0
@@ -33,7 +36,7 @@ class _Runs:
         random = np.array([seed % 2**21 << 40], np.int64)
         self.tree = tree.Tree(levels, splits, np.zeros(1, np.int64), np.zeros(len(root), np.uint16), random, eager)
         self.visited, self.restart_at = 0, _FIRST_RUN + len(root)
-        self._run = float(_FIRST_RUN)
+        self._run, self._longest_run = float(_FIRST_RUN), _LONGEST_SEEKER_RUN if eager else math.inf
         self._begin(root)
 
     def _begin(self, root: UInt16s) -> None:
@@ -51,6 +54,9 @@ class _Runs:
         """Search for one slice, and say whether that found a solution."""
         if self.visited >= self.restart_at:
             self._run *= _SEEKER_GROWTH if self.tree.eager else _PROVER_GROWTH
+            if self._run > self._longest_run:
+                self._run, self._longest_run = _FIRST_RUN, self._longest_run * _PATIENCE_GROWTH
+                self.board.failures[:], self.tree.liked[:] = 1, known if goal >= tree.OTHER_ORDER else 0
             self.restart_at += int(self._run) + len(known) // 2
             self._begin(self.unexplored())
         nodes = min(self.restart_at - self.visited, _SLICE_CELLS // len(known))
