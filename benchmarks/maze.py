@@ -111,13 +111,13 @@ def deciding(options):
     hooks.warm(Budget())
     name, peer = peer_of(options)
     race([maze.Puzzle([3] * 3, [3] * 3)] * 3, peer)
-    made = [
+    generated = [
         maze.generate(side, side, style="tracks", grade=grade, count=2) for side in SIDES for grade in ("easy", "hard")
     ]
     groups = {
-        "Tracks, generated": [answer.problem for answers in made for answer in answers],
+        "Tracks, generated": [answer.problem for answers in generated for answer in answers],
         "Tracks, data": [maze.read(line["id"]) for line in data_lines(options, "tracks.jsonl")],
-        "random paths, seeded": [random_path_puzzle(side, fill, side) for side in SIDES for fill in (0.3, 0.5, 0.75)],
+        "random paths, seeded": [random_path_puzzle(*recipe) for recipe in product(SIDES, (0.3, 0.5, 0.75), range(8))],
         "random paths, data": [it for it in known_puzzles(options, "uniform", "sparse") if len(it.rows) <= 15],
         "hard, seeded": [hard_puzzle(side, seed) for side in (10, 12, 15) for seed in range(2)],
         "hard and unique, data": known_puzzles(options, "unique"),
