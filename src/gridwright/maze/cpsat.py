@@ -28,7 +28,7 @@ class _OnSolution(cp_model.CpSolverSolutionCallback):  # type: ignore[misc]
 
 
 class Circuit:
-    """The solutions that begin with the `drawn` steps, of a puzzle with no plain obstacle. See `driver.Search`."""
+    """The `solve.Finder` for any puzzle."""
 
     def __init__(self, puzzle: Puzzle, seed: int, drawn: Path, memory: int) -> None:
         self._puzzle, self._drawn, self._seed, self._memory = puzzle, drawn, seed, memory
@@ -52,7 +52,7 @@ class Circuit:
         return self._find()
 
     def counts(self, distinct: str) -> Generator[int, None, None]:
-        """The number of solutions met in each slice. Tile sets are counted by going through all their orders."""
+        """Tile sets are counted by going through all their orders."""
         tile_sets: set[bytes] = set()
         total = reported = 0
 

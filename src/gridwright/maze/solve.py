@@ -27,13 +27,16 @@ _FEW_SOLUTIONS = 2000  # A search that has met more is left waiting while the sw
 
 
 class Finder(Protocol):
-    """A method at work on one puzzle."""
+    """A method at work on a puzzle with no plain obstacle. It meets only solutions that begin with the drawn steps."""
 
-    def first(self) -> Sliced[Path | None]: ...
+    def first(self) -> Sliced[Path | None]:
+        """A solution; None if there is none."""
 
-    def other(self, distinct: str) -> Sliced[Path | None]: ...
+    def other(self, distinct: str) -> Sliced[Path | None]:
+        """A solution that differs from the first. Ask by order before asking by tiles."""
 
-    def counts(self, distinct: str) -> Generator[int, None, None]: ...
+    def counts(self, distinct: str) -> Generator[int, None, None]:
+        """The number of solutions met in each slice of one whole search."""
 
 
 def choose_method(puzzle: Puzzle, method: str) -> str:

@@ -18,7 +18,7 @@ from gridwright.maze.slices import Sliced
 
 _SLICE_CELLS = 200_000  # Nodes times cells: about a hundredth of a second.
 _FIRST_RUN = 100
-_LONGEST_SEEKER_RUN, _PATIENCE_GROWTH = 300.0, 1.1  # After a run this long it forgets, and the length grows.
+_LONGEST_SEEKER_RUN = 300.0  # After a run this long the seeker forgets, and allows itself a longer one next time.
 _SEEKER_GROWTH, _PROVER_GROWTH = 1.1, 3.0
 _EVEN_CELLS = 400  # On a board of this size the two get equal time. Larger boards are seldom proven.
 _MOST_SHARE = 8.0
@@ -55,8 +55,9 @@ class _Runs:
         if self.visited >= self.restart_at:
             self._run *= _SEEKER_GROWTH if self.tree.eager else _PROVER_GROWTH
             if self._run > self._longest_run:
-                self._run, self._longest_run = _FIRST_RUN, self._longest_run * _PATIENCE_GROWTH
-                self.board.failures[:], self.tree.liked[:] = 1, known if goal >= tree.OTHER_ORDER else 0
+                self._run, self._longest_run = _FIRST_RUN, self._longest_run * _SEEKER_GROWTH
+                self.board.failures[:] = 1
+                self.tree.liked[:] = 0 if goal == tree.EVERY_ORDER else known
             self.restart_at += int(self._run) + len(known) // 2
             self._begin(self.unexplored())
         nodes = min(self.restart_at - self.visited, _SLICE_CELLS // len(known))
@@ -66,7 +67,7 @@ class _Runs:
 
 
 class Search:
-    """The solutions that begin with the `drawn` steps, of a puzzle with no plain obstacle."""
+    """The `solve.Finder` for a puzzle with both ends on the border."""
 
     def __init__(self, puzzle: Puzzle, seed: int = 0, drawn: Path = ()) -> None:
         height, width = puzzle.size
@@ -75,26 +76,24 @@ class Search:
         required = puzzle._required_sides(drawn)
         required[self._start] |= self._entry
         required[self._end] |= way_out
-        self._root = self._known = np.empty(height * width, np.uint16)
+        # The options at the root, and those of the first and of the latest solution once there is one.
+        self._root = self._known = self._latest = np.empty(height * width, np.uint16)
         colourings.set_out(self._root, required, height, width)
         self._puzzle, self._seed = puzzle, seed
         self._seeker = _Runs(puzzle, self._root, seed, eager=True)
         self._prover: _Runs | None = None
 
     def first(self) -> Sliced[Path | None]:
-        """A solution; None if there is none."""
         path = yield from self._find(tree.EVERY_ORDER)
         self._known = self._latest.copy() if path else self._known
         return path
 
     def other(self, distinct: str) -> Sliced[Path | None]:
-        """A solution that differs from the first. Ask by order before asking by tiles."""
         for runs in filter(None, (self._seeker, self._prover)):
             runs.tree.liked[:] = self._known
         return self._find(tree.OTHER_ORDER if distinct == "order" else tree.OTHER_TILE_SET)
 
     def counts(self, distinct: str) -> Generator[int, None, None]:
-        """The number of solutions met in each slice of one whole search."""
         runs = _Runs(self._puzzle, self._root, self._seed, eager=False)
         goal = tree.EVERY_ORDER if distinct == "order" else tree.EVERY_TILE_SET
         nodes = _SLICE_CELLS // len(self._root)
