@@ -46,5 +46,5 @@ def as_strands(puzzle: Puzzle, drawn: Drawn, strays: Iterable[Drawn]) -> list[Pa
     if isinstance(drawn, str):
         limits.require_within(len(drawn), _LONGEST_TEXT, "characters in a path")
         drawn, *parts = re.split(r"[+;]", drawn)
-        others[:0] = filter(str.strip, parts)
+        others[:0] = [part for part in parts if part.strip()]
     return [as_path(strand, puzzle.start) for strand in (drawn, *others)]
