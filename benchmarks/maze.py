@@ -8,7 +8,9 @@ import importlib.util
 import random
 import runpy
 import time
+from contextlib import suppress
 from functools import partial
+from itertools import product
 from statistics import median
 
 from benchmarks.harness import Figure, case, command, data_lines, python_process, timed
@@ -21,7 +23,8 @@ from gridwright.maze.search.driver import Search
 
 SIDES = (8, 10, 12, 15)
 GRAPHILLION = """
-import time
+import os, time
+os.environ["OMP_NUM_THREADS"] = "1"
 from graphillion import GraphSet
 started = time.perf_counter()
 edges = sorted([(at, at + 1) for at in range(169) if at % 13 < 12] + [(at, at + 13) for at in range(156)])
@@ -108,16 +111,17 @@ def deciding(options):
     hooks.warm(Budget())
     name, peer = peer_of(options)
     race([maze.Puzzle([3] * 3, [3] * 3)] * 3, peer)
-    made = [
+    generated = [
         maze.generate(side, side, style="tracks", grade=grade, count=2) for side in SIDES for grade in ("easy", "hard")
     ]
     groups = {
-        "Tracks, generated": [answer.problem for answers in made for answer in answers],
+        "Tracks, generated": [answer.problem for answers in generated for answer in answers],
         "Tracks, data": [maze.read(line["id"]) for line in data_lines(options, "tracks.jsonl")],
-        "random paths, seeded": [random_path_puzzle(side, fill, side) for side in SIDES for fill in (0.3, 0.5, 0.75)],
+        "random paths, seeded": [random_path_puzzle(*recipe) for recipe in product(SIDES, (0.3, 0.5, 0.75), range(8))],
         "random paths, data": [it for it in known_puzzles(options, "uniform", "sparse") if len(it.rows) <= 15],
         "hard, seeded": [hard_puzzle(side, seed) for side in (10, 12, 15) for seed in range(2)],
-        "hard, data": known_puzzles(options, "unique", "impossible"),
+        "hard and unique, data": known_puzzles(options, "unique"),
+        "hard and impossible, data": known_puzzles(options, "impossible"),
     }
     for group, puzzles in groups.items():
         if puzzles:
@@ -137,7 +141,7 @@ def deciding(options):
 @case()
 def large(options):
     hooks.warm(Budget())
-    seeded = [random_path_puzzle(30, fill, seed) for fill in (0.35, 0.55, 0.75) for seed in range(3)]
+    seeded = [random_path_puzzle(30, fill, seed) for fill in (0.2, 0.35, 0.5, 0.75) for seed in range(8)]
     for group, puzzles in (("seeded", seeded), ("data", known_puzzles(options, "uniform-30", "sparse-30"))):
         if times := [timed(partial(maze.solve, puzzle, time_limit=20))[1] for puzzle in puzzles]:
             measured = f"median {median(times):.2f} s, slowest {max(times):.2f} s"
@@ -184,30 +188,32 @@ def census(options):
 
 
 @case(by_default=False)
-def conjecture(options):
-    """Ten minutes of processor time, on one thread."""
+def least_totals(options):
+    """As many squares as ten minutes of processor time allow, on one thread."""
     hooks.warm(Budget())
-    started = time.process_time()
-    for side in range(5, 30):
-        for distinct in ("order", "tiles"):
-            before = time.process_time()
-            left = max(0, 600 - (before - started))
-            table = maze.census(side, side, distinct=distinct, minimal=True, first=True, workers=1, time_limit=left)
-            if not table.complete:
-                return
-            work, spent = f"least total {side}x{side} by {distinct}", time.process_time() - before
-            yield Figure(work, f"{table.least_total}, {spent:.1f} s", "4N+6", table.least_total == 4 * side + 6)
+    deadline = time.process_time() + 600
+
+    def watch(progress):
+        if time.process_time() > deadline:
+            raise TimeoutError
+
+    least = partial(maze.census, minimal=True, first=True, workers=1, time_limit=None, progress=watch)
+    with suppress(TimeoutError):
+        for side, distinct in product(range(5, 30), ("order", "tiles")):
+            started = time.process_time()
+            total = least(side, side, distinct=distinct).least_total
+            measured = f"{total}, {time.process_time() - started:.1f} s"
+            yield Figure(f"least total {side}x{side} by {distinct}", measured, "4N+6", total == 4 * side + 6)
 
 
 @case()
 def counting(options):
+    hooks.warm(Budget())
     found = maze.count(maze.read("13x13"))
     if importlib.util.find_spec("graphillion") is None:
         yield Figure("all paths of 13x13", f"{found.seconds:.2f} s", "5x", None, "Graphillion is not installed")
         return
-    count, seconds = python_process(
-        "-c", f"import os; os.environ['OMP_NUM_THREADS'] = '1'\n{GRAPHILLION}"
-    ).output.split()
+    count, seconds = python_process("-c", GRAPHILLION).output.split()
     assert int(count) == found.count
     ratio, peer = float(seconds) / found.seconds, f"Graphillion {float(seconds):.1f} s"
     yield Figure("all paths of 13x13", f"{found.seconds:.2f} s, {ratio:.1f}x", "5x", ratio >= 5, peer)
