@@ -103,13 +103,12 @@ def _run(
     word: str | None,
     given: Document,
     search: Callable[[maze.Puzzle, Resources], Drawable],
-    *,
-    steps: bool = False,
+    **showing: Any,
 ) -> int:
     if word is None and settings.batch is None:
-        return run_one(settings, partial(_typed_puzzle, given), search, steps=steps)
+        return run_one(settings, partial(_typed_puzzle, given), search, **showing)
     read = partial(formats.puzzle_from_source, overrides=given)
-    return run_puzzles(settings, word, formats.source_of, read, search, steps=steps)
+    return run_puzzles(settings, word, formats.source_of, read, search, **showing)
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -138,11 +137,11 @@ def solve(word: str | None, settings: Settings, **given: Any) -> int:
     view = _take_view(given)
 
     def search(puzzle: maze.Puzzle, resources: Resources) -> maze.Answer:
-        method, seed = settings.method, settings.seed
-        answer = maze.solve(puzzle, method=method, time_limit=settings.time_limit, seed=seed, **resources)
-        return replace(answer, _view=view)
+        return maze.solve(
+            puzzle, method=settings.method, time_limit=settings.time_limit, seed=settings.seed, **resources
+        )
 
-    return _run(settings, word, given, search)
+    return _run(settings, word, given, search, present=partial(replace, _view=view))
 
 
 @commands.command()
@@ -226,7 +225,7 @@ def check(word: str | None, path: str, settings: Settings, **given: Any) -> int:
 @_distinct_option("tiles")
 @click.option("--minimal", is_flag=True, help="Find only the least ambiguous total and its clue sets.")
 @click.option("--first", is_flag=True, help="With --minimal, list one of those clue sets and not all.")
-@shared_options(time_limit=questions.TIME_LIMIT)
+@shared_options(time_limit=questions.TIME_LIMIT, splits=True)
 def census(size: str, settings: Settings, **question: Any) -> int:
     """Count all the paths from corner to corner, their tile sets, their clue sets and the ambiguous ones.
 
@@ -244,7 +243,7 @@ def census(size: str, settings: Settings, **question: Any) -> int:
 
 @commands.command(short_help="Find the smallest square with ambiguous clues.")
 @_distinct_option("tiles")
-@shared_options(time_limit=questions.TIME_LIMIT)
+@shared_options(time_limit=questions.TIME_LIMIT, splits=True)
 def smallest(distinct: str, settings: Settings) -> int:
     """Find the smallest square whose clues can allow two paths, and the least such clues.
 
@@ -279,7 +278,7 @@ def _emit_all(output: Output, answers: Sequence[maze.Answer], view: View) -> Non
 @click.option("--fill", type=float, metavar="SHARE", help="Of the cells, such as 0.7. Default: 0.5; for tracks, 0.6.")
 @click.option("--count", type=click.IntRange(1), default=1, metavar="N", help="Different puzzles. Default: 1.")
 @_view_options("puzzle")
-@shared_options(time_limit=TIME_LIMIT, seed=True)
+@shared_options(time_limit=TIME_LIMIT, seed=True, splits=True)
 def generate(size: str, settings: Settings, **request: Any) -> int:
     """Make puzzles that are proven unique. -o FILE.pdf is a booklet of them all, with the answers at the back.
 

@@ -135,9 +135,8 @@ def solve(
         Seconds, or None to go on until there is a proof.
     seed
         The same seed gives the same paths whenever the clock does not end the search.
-    memory_limit, workers, executor, progress
-        Bytes or a size such as "4G"; the number of threads and an executor, for the functions that divide their
-        work, which this one does not; a function that is called with a `Progress` about twenty times a second.
+    memory_limit, progress, stop
+        As in `help(gridwright)`. The search is not divided into tasks.
 
     Raises
     ------

@@ -1,14 +1,14 @@
 """The public questions about all the puzzles of a size: `census` and `smallest`."""
 
 from contextlib import closing
-from itertools import count, product
-from typing import Unpack
+from itertools import count, islice, product
+from typing import Any, Unpack
 
 from gridwright.core import limits
 from gridwright.core.budget import Budget, Resources
-from gridwright.core.dispatch import run_tasks
+from gridwright.core.dispatch import run_tasks, task_memory
 from gridwright.core.errors import InputError, one_of
-from gridwright.core.tasks import Task
+from gridwright.core.tasks import Form, Task
 from gridwright.maze.ambiguity.reports import Ambiguity, Census, Smallest
 from gridwright.maze.moves import as_path
 from gridwright.maze.rules import MEANINGS, Puzzle, check_paths, counts_of, require_size
@@ -19,7 +19,12 @@ MOST_CELLS = 64  # In a whole census. The tile set of a half must share a word w
 KERNELS = ("ambiguity.halves", "ambiguity.tally", "ambiguity.shortest")
 
 _TASK_CELLS = 12  # A task fixes the clues of all but the last row or so of the top half.
+_COUNTED_TASKS = 50_000  # For the progress bar; more take too long to count.
 _BYTES_PER_PATTERN = 256  # Building the bottom half, for each subset of its cells.
+
+# A checkpoint holds only tasks that ran to their end, so neither form meets the None of a stopped one.
+_TALLIES = Form[Any]("tally", list, tuple)
+_GROUPS = Form[Any]("ambiguous groups", list, list)
 
 
 def census(
@@ -42,8 +47,10 @@ def census(
         Find only the least ambiguous total and its clue sets, which can be done for far larger boards.
     first
         With `minimal`, list one such clue set and not all. The total is still proven least.
-    time_limit, memory_limit, workers, executor, progress
-        As for `solve`. The work is divided into tasks for the workers or the executor.
+    time_limit
+        Seconds, or None. If they run out, the result is not `complete` and its counts are lower bounds.
+    memory_limit, workers, executor, checkpoint, progress, stop
+        As in `help(gridwright)`. A task takes the paths whose top rows have given clues.
 
     Raises
     ------
@@ -57,8 +64,10 @@ def census(
     (184, 22, 22)
     """
     require_size(rows, cols)
-    rows, cols = int(rows), int(cols)
-    distinct, budget = one_of(distinct, MEANINGS, "meaning of distinct"), Budget(time_limit, **resources)
+    rows, cols, distinct = int(rows), int(cols), one_of(distinct, MEANINGS, "meaning of distinct")
+    budget = Budget(
+        time_limit, lambda: {"command": "maze census", "size": (rows, cols), "distinct": distinct}, **resources
+    )
     if first and not minimal:
         raise InputError("--first goes with --minimal")
     if not minimal:
@@ -92,7 +101,8 @@ def smallest(
     >>> found.size, found.least_total, len(found.minimal)
     (5, 26, 6)
     """
-    distinct, budget = one_of(distinct, MEANINGS, "meaning of distinct"), Budget(time_limit, **resources)
+    distinct = one_of(distinct, MEANINGS, "meaning of distinct")
+    budget = Budget(time_limit, lambda: {"command": "maze smallest", "distinct": distinct}, **resources)
 
     def work() -> Smallest:
         load(budget, KERNELS[-1])
@@ -114,16 +124,17 @@ def _figures(height: int, width: int, distinct: str, budget: Budget) -> tuple[di
     if width == 1:
         return Figures(1, 1, 1, 0, 1)._asdict(), True  # One column has one path, and may be too high for a word.
     fixed = max(0, height - bottom_rows(height) - max(1, _TASK_CELLS // width))
-    memory = budget.memory // budget.workers
+    memory = task_memory(budget)
     tasks = (
         Task(clues, tally, (height, width, clues, distinct, memory))
         for clues in product(range(1, width + 1), repeat=fixed)
     )
+    budget.report("counting")
+    budget.expect_tasks(width**fixed)
     figures, done = Figures(), 0
-    for _, part in run_tasks(tasks, budget):
+    for _, part in run_tasks(tasks, budget, _TALLIES, needs=(load, *KERNELS)):
         if part is not None:
             figures, done = figures.joined(Figures(*part)), done + 1
-            budget.report(f"{done:,} of {width**fixed:,} tasks")
     return figures._asdict(), done == width**fixed
 
 
@@ -131,16 +142,18 @@ def _least(rows: int, cols: int, distinct: str, first: bool, budget: Budget) -> 
     """The ambiguous clue sets of the least total, and whether the search ran to its end."""
     from gridwright.maze.ambiguity.shortest import ambiguous_groups, first_clues
 
-    height, width, memory = max(rows, cols), min(rows, cols), budget.memory // budget.workers
+    height, width, memory = max(rows, cols), min(rows, cols), task_memory(budget)
     for length in range(height + width - 1, height * width + 1, 2) if width > 1 else ():
         budget.report(f"total {2 * length}")
+        shares = sum(1 for _ in islice(first_clues(height, width, length), _COUNTED_TASKS))
+        budget.expect_tasks(shares if shares < _COUNTED_TASKS else None)
         tasks = (
-            Task((length, clues), ambiguous_groups, (height, width, length, clues, distinct, memory))
+            Task((height, length, clues), ambiguous_groups, (height, width, length, clues, distinct, memory))
             for clues in first_clues(height, width, length)
         )
         found: list[Ambiguity] = []
         complete = True
-        with closing(run_tasks(tasks, budget)) as results:
+        with closing(run_tasks(tasks, budget, _GROUPS, needs=(load, KERNELS[-1]))) as results:
             for _, groups in results:
                 complete &= groups is not None
                 found += (_ambiguity(group, rows, cols, distinct) for group in groups or ())

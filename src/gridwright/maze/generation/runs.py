@@ -8,8 +8,9 @@ from typing import Unpack
 from gridwright.core import limits
 from gridwright.core.budget import Budget, Resources, whole_number
 from gridwright.core.dispatch import run_tasks
+from gridwright.core.documents import Document
 from gridwright.core.errors import GridwrightError, IllegalSolutionError
-from gridwright.core.tasks import Task
+from gridwright.core.tasks import Form, Task
 from gridwright.maze.answers import Answer, View
 from gridwright.maze.formats import puzzle_from_document
 from gridwright.maze.generation.request import Request, requests_for
@@ -21,6 +22,7 @@ KERNELS = ("deduction.named", "generation.paths", "generation.climb", "generatio
 
 _PATIENCE_CELLS = 1200  # Fruitless attempts in a row, times cells, before giving up.
 _LEAST_PATIENCE, _MOST_PATIENCE = 6, 100
+_ATTEMPTS = Form[Document | None]("attempt", lambda made: made, lambda made: made)
 
 
 class GenerationError(GridwrightError):
@@ -60,8 +62,10 @@ def generate(
         and 0.6 for tracks; on a board of up to 36 cells, it varies.
     seed
         The same seed gives the same puzzles, with any number of workers.
-    time_limit, memory_limit, workers, executor, progress
-        As for `solve`, but the time is for each puzzle. Attempts are tasks for the workers or the executor.
+    time_limit
+        Seconds for each puzzle, or None.
+    memory_limit, workers, executor, checkpoint, progress, stop
+        As in `help(gridwright)`. The tasks are the attempts. A resumed run may ask for a greater `count`.
 
     Raises
     ------
@@ -79,7 +83,15 @@ def generate(
     requests, seed = requests_for(rows, cols, style, grade, fill), whole_number(seed, "the seed", 0)
     limits.require_within(whole_number(count, "the count", 1), MOST_PUZZLES, "puzzles")
     each = Budget(time_limit).time_limit
-    budget = Budget(None if each is None else each * count, **resources)
+    job = {
+        "command": "maze generate",
+        "size": requests[0][:2],
+        "style": requests[0].style,
+        "grade": requests[0].grade,
+        "fill": fill,
+        "seed": seed,
+    }
+    budget = Budget(None if each is None else each * count, lambda: job, **resources)
     answers = budget.run(lambda: _different_puzzles(requests, seed, count, budget))
     if len(answers) < count:
         kind = requests[0]
@@ -103,8 +115,8 @@ def _different_puzzles(requests: list[Request], seed: int, count: int, budget: B
     patience = min(_MOST_PATIENCE, max(_LEAST_PATIENCE, _PATIENCE_CELLS // cells))
     found: dict[Puzzle, Answer] = {}
     failures, repeats, since = 0, 0, 0.0
-    with closing(run_tasks(tasks, budget)) as results:
-        for _, made in results:
+    with closing(run_tasks(tasks, budget, _ATTEMPTS, needs=(load, *KERNELS))) as results:
+        for number, made in results:
             if made is None:
                 failures += 1
             elif (puzzle := puzzle_from_document(made["problem"])) in found:
@@ -113,6 +125,7 @@ def _different_puzzles(requests: list[Request], seed: int, count: int, budget: B
                 found[puzzle] = replace(answer, seconds=budget.seconds - since)
                 failures, repeats, since = 0, 0, budget.seconds
                 budget.report(f"{len(found):,} of {count:,} puzzles")
+                budget.tasks.total = max(budget.tasks.done, (number + 1) * count // len(found))
             if len(found) == count or failures >= patience or repeats >= patience + 10 * len(found):
                 break
     return list(found.values())
