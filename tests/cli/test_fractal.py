@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -102,6 +103,13 @@ def test_uneven_cells_are_noted(cli):
         ("stats carpet --depth 2 --mod seven", ["modulus"]),
         ("stats missing.csv --depth 2", ["missing.csv"]),
         ("cell carpet 9 0 --depth 2", ["row 9"]),
+        ("cell 0 0 --depth 2", ["INPUT", "ROW"]),
+        ("cell carpet 0 0 0 --depth 2", ["INPUT", "ROW"]),
+        ("render --depth 2", ["INPUT"]),
+        ("render --batch - --count 2 --depth 2", ["--count"]),
+        ("render carpet --depth 7 --memory-limit 20M -o a.png -o a.gif", ["of memory"]),
+        ("render carpet --depth 6 --memory-limit 20M -o a.svg", [".svg", "of memory"]),
+        ("stats 3x3 --mod 2^61-1 --depth 200 --memory-limit 100K", ["histogram", "of memory"]),
     ],
 )
 def test_refusals_say_what_to_do_and_write_nothing(cli, arguments, words):
@@ -125,3 +133,43 @@ assert not {"numba", "ortools"} & set(sys.modules)
 """
     ran = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
     assert ran.returncode == 0, ran.stderr
+
+
+@pytest.mark.parametrize("command", ["render carpet -o a.png", "stats carpet", "cell carpet 1 1"])
+def test_every_command_takes_the_limits(cli, command):
+    arguments = ["fractal", *command.split(), "--depth", 3, "--memory-limit", "1G", "--workers", 1, "--json"]
+    assert cli(*arguments, "--time-limit", "none").document["complete"]
+    ran = cli(*arguments, "--time-limit", 0)
+    assert (ran.status, "--time-limit none" in ran.err) == (3, True)
+
+
+@pytest.mark.parametrize("options", ["a.png", "a.png --moduli 2-3", "a.gif", "a.svg", "a.npy", "a.csv"])
+def test_a_file_that_outlasts_the_time_limit_is_not_written(cli, options):
+    assert cli("fractal", "render", "carpet", "--depth", 2, "--time-limit", 0, "-o", *options.split()).status == 3
+    assert not list(Path().iterdir())
+
+
+def test_render_and_cell_take_a_batch(cli):
+    Path("batch.txt").write_text('carpet\n1 2/3\n{"name": "mine", "problem": {"matrix": [[1, 2], [3, 4]]}}\n')
+    ran = cli("fractal", "cell", "--batch", "batch.txt", 3, 3, "--depth", 2, "--json")
+    assert (ran.status, [found.get("value") for found in ran.documents]) == (2, ["0", None, "16"])
+    ran = cli("fractal", "render", "--batch", "batch.txt", "--depth", 2, "--scale", 2, "-o", "{n}.png", "-o", "{n}.txt")
+    assert (ran.status, Image.open("1.png").size, Image.open("3.png").size) == (2, (18, 18), (8, 8))
+    assert "mine\n2x2 matrix '1 2/3 4' at depth 2: 4 x 4 cells in 8 x 8 pixels" in ran.out
+    assert "█" in Path("1.txt").read_text(encoding="utf-8")
+
+
+def test_a_cell_that_was_cut_short_claims_nothing(cli):
+    cli("fractal", "cell", "carpet", 0, 0, "--depth", 2, "--time-limit", 0, "-o", "a.json")
+    assert cli("verify", "a.json", "--json").document["verdict"] == "skipped"
+    with pytest.raises(TimeoutError):
+        _ = fractal.cell(fractal.read("carpet", depth=2), 0, 0, time_limit=0).value
+
+
+@pytest.mark.parametrize(
+    "change", [{"filled_fraction": 0.5}, {"filled": None, "filled_fraction": None, "histogram": {"1": "81"}}]
+)
+def test_verify_rejects_tampered_stats(cli, change):
+    found = cli("fractal", "stats", "carpet", "--depth", 2, "--json").document
+    Path("a.json").write_text(json.dumps(found | change))
+    assert cli("verify", "a.json").status == 1

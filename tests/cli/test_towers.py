@@ -1,4 +1,5 @@
 import csv
+import json
 from pathlib import Path
 
 import pytest
@@ -81,6 +82,10 @@ def test_a_search_that_the_clock_ends_says_how_to_go_further(cli):
         (["solve", "3x3", "-o", "city.bmp"], "cannot tell the format"),
         (["solve", "3x3", "-o", "nowhere/city.png"], "folder does not exist"),
         (["solve", "9x9", "--method", "exhaustive"], "of memory"),
+        (["solve", "2000x2000", "--memory-limit", "500M"], "4,000,000 plots needs about"),
+        (["solve", "--graph", "K500", "--memory-limit", "10M"], "500 plots needs about"),
+        (["solve", "600x600", "-o", "city.svg"], "a PNG takes more"),
+        (["solve", "--graph", "cycle6000", "-o", "city.png"], "nodes in a picture"),
         (["build", "-1 2"], "Put -- before"),
         (["build", "1 2", "--graph", "K3"], "each of the 3 plots"),
         (["table", "big"], "not a size"),
@@ -129,3 +134,9 @@ def test_a_table_wrapped_one_way_is_not_mirrored(cli):
 )
 def test_b_files_hold_only_proven_terms(cli, arguments, terms):
     assert cli("towers", "table", *arguments).out == "".join(f"{n} {term}\n" for n, term in enumerate(terms, start=1))
+
+
+@pytest.mark.parametrize("change", [{"buildable": False}, {"solution": None}, {"layout": [2, 2, 1]}])
+def test_verify_rejects_a_tampered_construction(cli, change):
+    Path("a.json").write_text(json.dumps(cli("towers", "build", "2 3 1", "--json").document | change))
+    assert cli("verify", "a.json").status == 1

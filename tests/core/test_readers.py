@@ -243,3 +243,40 @@ def test_json_as_people_save_it(text):
     source = Source("city.json", text.encode())
     assert source.is_json
     assert repr(list(decode_all(source))) == "[{'tiers': 4}]"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["A,B\n1,2\n3,4", '"V1","V2"\n1,2\n3,4', "ans =\n\n   1   2\n   3   4", "| 1 | 2 |\n|---|---:|\n| 3 | 4 |"],
+)
+def test_headings_of_a_matrix_are_passed_over(text):
+    assert read_numbers(file(text)) == [[1, 2], [3, 4]]
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "message"),
+    [
+        (read_numbers, ",left side,right\n0,5,6\n1,7,8", "line 1: the first column seems to number the rows"),
+        (read_numbers, '"","V1","V2"\n"1",5,6\n"2",7,8', "number the rows"),
+        (read_mask, "   left  right\n0     1      0\n1     1      1", "number the rows"),
+        (read_numbers, "%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 1 5", "MatrixMarket"),
+        (read_mask, "XOO\nXXX\nXXX", "line 1, row 0: 'o' does not belong"),
+    ],
+)
+def test_what_would_pass_for_another_grid_is_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(file(text))
+
+
+def test_spaces_that_look_like_holes_among_hashes_are_noted(caplog):
+    read_mask(file("# #\n# #"))
+    assert not caplog.text
+    assert mask_strings(read_mask(file("##\n ##"))) == ["##", "##"]
+    assert "not holes" in caplog.text
+
+
+@pytest.mark.parametrize("mark", "1X")
+def test_a_huge_packed_mask_is_refused_unread(mark, monkeypatch):
+    monkeypatch.setattr(Source, "lines", None)
+    with pytest.raises(LimitError):
+        read_mask(file(f"{mark * 3000}\n" * 3000))

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 from gridwright import InputError, LimitError, fractal
+from gridwright.core.budget import Budget
 from gridwright.draw import strips
 from gridwright.fractal import averages, canvas
 from tests.fractal import model
@@ -21,7 +22,7 @@ RGBA = np.array([[*bytes.fromhex(colour[1:]), 255] for colour in COLOURS])
 
 
 def written(picture, extension, workers=None):
-    picture._write(file := io.BytesIO(), extension, workers)
+    picture._write(file := io.BytesIO(), extension, Budget(workers=workers))
     return file.getvalue()
 
 

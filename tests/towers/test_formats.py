@@ -27,6 +27,9 @@ TRIANGLE_WITH_TAIL = [(0, 1), (0, 2), (1, 2), (2, 3)]
         ("g.csv", ",0,1,2,3\n0,0,1,1,0\n1,1,0,1,0\n2,1,1,0,1\n3,0,0,1,0\n"),
         ("g.txt", "array([[0, 1, 1, 0],\n  [1, 0, 1, 0],\n  [1, 1, 0,\n 1],\n  [0, 0, 1, 0]])"),
         ("g.txt", "edges = [(0, 1), (0, 2),\n  (1, 2, {'weight': 2}), (2, 3)]"),
+        ("g.csv", ",0,1\n0,0,1\n1,0,2\n2,1,2\n3,2,3\n"),
+        ("g.txt", "0 -- 1;\n0 \u2013 2\n1→2\n2 -> 3;"),
+        ("g.txt", "0 1, 0 2, 1 2, 2 3"),
         ("g.txt", "(0, 1)\n(0, 2)\n(1, 2)\n(2, 3)\n"),
         ("g.txt", "0: 1 2\n1: 0, 2\n2: 3\n3:\n"),
         ("g.txt", "0 -- 1 -- 2\n0->2->3\n"),
@@ -79,6 +82,12 @@ def test_named_graphs(name, nodes, edges):
         ("a b\nc c\n", "line 2: node 'c' is joined to itself"),
         ("0 1\n1 2 3 4\n", "line 2: an edge is two nodes"),
         ("3 2\n0 1\n1 2\n", "line 1: this line may count the nodes"),
+        ("digraph {\na -> b\n}", "Graphviz"),
+        ("graph [\n node [\n id 0\n ]\n]", "GML"),
+        ("*Vertices 2\n*Edges\n1 2", "Pajek"),
+        ("graph TD\nA --> B", "Mermaid"),
+        ("0 1 2\n1 3\n2 3\n3\n", "line 1: if each line lists a node's neighbours"),
+        ("0 1 0\n1 1 0\n0 0 0", "the input: node '1' is joined to itself"),
         ("p edge 2 1\ne 1 2\n", "DIMACS"),
         ("G = {\n0: [1, 2],\n3: [4, 5]}", "neither a list of pairs"),
         ("[((0, 1), (1, 2))]", "neither a list of pairs"),
@@ -148,3 +157,10 @@ def test_node_names_stay_text(tmp_path):
 
 def test_a_name_may_hold_a_delimiter_that_the_file_does_not_use():
     assert towers.read_graph("Fish; Chips,Docks/Docks,Mill").names == ("Fish; Chips", "Docks", "Mill")
+
+
+@pytest.mark.parametrize(("text", "note"), [("0 2 3/2 0 1/3 1 0", "weight"), ("0 -> 1, 2/1 -> 2", "name of one node")])
+def test_doubtful_edge_lists_are_noted(text, note, caplog):
+    with caplog.at_level("INFO", "gridwright"):
+        towers.read_graph(text)
+    assert note in caplog.text

@@ -14,7 +14,8 @@ from gridwright.towers.bounds import corners
 from gridwright.towers.bounds.linear import PRICE_SCALE
 from gridwright.towers.bounds.tally import tally
 from gridwright.towers.ceilings import ceilings_of
-from gridwright.towers.frontier import outlook, proof, search
+from gridwright.towers.footprint import make_room
+from gridwright.towers.frontier import outlook, proof, search, sweep
 from gridwright.towers.frontier.sweep import best_route
 from gridwright.towers.plans import trimmed
 from gridwright.towers.record import Record
@@ -171,3 +172,21 @@ def test_exhaustive_search_that_runs_out_of_memory_claims_nothing():
     exhaustive.search(record, fewest_moves=True)
     assert record.value_of(record.score) < 34 <= record.value_of(record.bound)
     assert record.fewest_moves <= len(record.plan.moves)
+
+
+def test_workers_are_dropped_until_their_runs_fit():
+    tight, roomy = (Budget(memory_limit=memory, workers=8) for memory in ("500M", "8G"))
+    for budget in (tight, roomy):
+        make_room(budget, plots=10**6, edges=2 * 10**6)
+    assert (tight.workers, roomy.workers) == (1, 8)
+
+
+def test_laying_out_a_sweep_stops_between_kinds_of_star(monkeypatch):
+    record, made = Record(City.grid(3, 3), Budget()), []
+
+    def stars_then_stop(*kind):
+        record.budget.flag[0] = 1
+        made.append(kind)
+
+    monkeypatch.setattr(sweep, "stars_for", stars_then_stop)
+    assert (sweep.sweep_along(best_route(record), record), len(made)) == (None, 1)

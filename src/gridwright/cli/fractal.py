@@ -1,8 +1,9 @@
 """`gridwright fractal`."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field, fields
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,17 +11,23 @@ from gridwright import fractal
 from gridwright.cli.console import say
 from gridwright.cli.options import Settings, parsed_by, shared_options, with_options
 from gridwright.cli.output import Output
-from gridwright.cli.running import run_one, run_puzzles
-from gridwright.core.budget import Resources
+from gridwright.cli.running import run_puzzles
+from gridwright.core.budget import Budget, Resources
 from gridwright.core.documents import Document
+from gridwright.core.errors import InputError
+from gridwright.core.files import PathLike
 from gridwright.core.results import Outcome
 from gridwright.core.text import Source
 from gridwright.draw.drawable import extension_of
-from gridwright.fractal import formats
+from gridwright.fractal import fit, formats
 from gridwright.fractal.answers import TIME_LIMIT
 from gridwright.fractal.integers import parse_integer
 from gridwright.fractal.picture import DEFAULT_PALETTE, EXTENSIONS, options_in
 
+if TYPE_CHECKING:
+    from rich.text import Text
+
+_DRAWING_TIME_LIMIT = 600.0
 _MOST_PICTURES = 1000
 _SIZES = ("width", "height", "scale")
 
@@ -40,6 +47,39 @@ _window_option = click.option(
     metavar="ROW,COL,HEIGHT,WIDTH",
     help="Only this part. A number may be written like 2*3^99+5.",
 )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class _Order(fractal.Picture):
+    """A picture whose files are drawn within a command's limits. If there are files, it prints as one line."""
+
+    settings: Settings
+    unfinished: list[PathLike] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, picture: fractal.Picture, settings: Settings) -> "_Order":
+        budget = Budget(memory_limit=settings.memory_limit)
+        for name in settings.outputs:
+            fit.require_file(picture._canvas, extension_of(name, EXTENSIONS), budget)
+        return cls(**{each.name: getattr(picture, each.name) for each in fields(picture)}, settings=settings)
+
+    def summary(self) -> str:
+        has_png = any(name.lower().endswith(".png") for name in self.settings.outputs)
+        return self._lines(steps=False)[0] if has_png else self._describe(self._canvas)
+
+    def save(self, path: PathLike, **_: Any) -> None:
+        seconds, memory, workers = self.settings.time_limit, self.settings.memory_limit, self.settings.workers
+        try:
+            super().save(path, time_limit=seconds, memory_limit=memory, workers=workers)
+        except TimeoutError as error:
+            self.unfinished.append(path)
+            raise TimeoutError(f"{error}. To go further, add --time-limit none") from None
+
+    def _text(self, columns: int, *, steps: bool) -> "Text":
+        from rich.text import Text
+
+        # `steps` is set for a .txt file, which holds the picture.
+        return Text(self.summary()) if self.settings.outputs and not steps else super()._text(columns, steps=steps)
 
 
 @click.group("fractal")
@@ -64,6 +104,10 @@ def _reader(depth: int | None, mod: str | None, then: tuple[str, ...]) -> Callab
     return partial(formats.power_from_source, overrides=overrides, then=then)
 
 
+def _read_power(options: Document, seed: int, source: Source) -> fractal.Power:
+    return _reader(**options)(source, seed=seed)[0]
+
+
 def _drawing_options(power: fractal.Power, document: Document, given: Document, mod: str | None) -> Document:
     """The options `given`, over those of a stored picture that still make sense beside them."""
     options = options_in(document)
@@ -77,7 +121,7 @@ def _drawing_options(power: fractal.Power, document: Document, given: Document, 
 
 
 @commands.command()
-@click.argument("word", metavar="INPUT")
+@click.argument("word", metavar="[INPUT]", required=False)
 @_power_options
 @_window_option
 @click.option("--width", type=int, metavar="PIXELS", help="Fit this width, drawing the depth that fits.")
@@ -106,15 +150,22 @@ def _drawing_options(power: fractal.Power, document: Document, given: Document, 
     metavar="N",
     help="Draw N random matrices, from --seed on.",
 )
-@click.option("--workers", type=click.IntRange(1), metavar="N", help="Threads. Default: the usable cores.")
-@shared_options(seed=True)
+@click.option("--batch", metavar="FILE", help="In place of INPUT: a file with a power per line.")
+@shared_options(time_limit=_DRAWING_TIME_LIMIT, seed=True)
 def render(
-    word: str, depth: int | None, mod: str | None, then: tuple[str, ...], count: int, settings: Settings, **view: Any
+    word: str | None,
+    depth: int | None,
+    mod: str | None,
+    then: tuple[str, ...],
+    count: int,
+    settings: Settings,
+    **view: Any,
 ) -> int:
     """Draw a power: to the files given with -o, or else in the terminal.
 
     -o writes png (which keeps its recipe, and so can be INPUT), svg, pdf, gif (growing depth), npy or csv (the
-    values), txt or json. `gridwright fractal --help` says what INPUT may be.
+    values), txt or json. A file that outlasts the time limit is not written. `gridwright fractal --help` says
+    what INPUT may be.
 
     \b
     Examples:
@@ -124,21 +175,25 @@ def render(
       gridwright fractal render mosaic --depth 3 --moduli 2-13 -o sheet.png -o sweep.gif
       gridwright fractal render random --depth 4 --mod 5 --count 6 -o 'random-{n}.png'
     """
-    read, source = _reader(depth, mod, then), formats.source_of(word)
     given = {key: value for key, value in view.items() if value is not None}
-    save = partial(fractal.Picture.save, workers=settings.workers)
-    with Output(settings, several=count > 1, extensions=EXTENSIONS, save=save) as output:
+
+    def read(source: Source, seed: int = settings.seed) -> _Order:
+        power, document = _reader(depth, mod, then)(source, seed=seed)
+        return _Order.of(fractal.render(power, **_drawing_options(power, document, given, mod)), settings)
+
+    if word is None or settings.batch is not None:
+        if count > 1:
+            raise InputError("--count goes with INPUT, not with --batch")
+        return run_puzzles(settings, word, formats.source_of, read, lambda order, _: order, extensions=EXTENSIONS)
+    source, late = formats.source_of(word), False
+    with Output(settings, several=count > 1, extensions=EXTENSIONS) as output:
         for seed in range(settings.seed, settings.seed + count):
-            power, document = read(source, seed=seed)
-            picture = fractal.render(power, **_drawing_options(power, document, given, mod))
-            for name in settings.outputs:
-                picture._require_fit(extension_of(name, EXTENSIONS))
-            output.emit(picture, show=not settings.outputs)
+            output.emit(order := read(source, seed), show=not settings.outputs)
+            late |= bool(order.unfinished)
             if settings.outputs and not settings.as_json and not output.failed:
-                has_png = any(name.lower().endswith(".png") for name in settings.outputs)
-                click.echo(picture._lines(steps=False)[0] if has_png else picture._describe(picture._canvas))
-                _advise_on_width(picture, settings)
-    return Outcome.BAD_INPUT if output.failed else Outcome.ANSWERED
+                click.echo(order.summary())
+                _advise_on_width(order, settings)
+    return Outcome.EMPTY if late else Outcome.BAD_INPUT if output.failed else Outcome.ANSWERED
 
 
 def _advise_on_width(picture: fractal.Picture, settings: Settings) -> None:
@@ -168,23 +223,21 @@ def stats(
       gridwright fractal stats carpet --depth 50 --window 0,0,10^20,10^20 --json
     """
 
-    def read(source: Source) -> fractal.Power:
-        return _reader(**problem)(source, seed=settings.seed)[0]
-
     def count(power: fractal.Power, resources: Resources) -> fractal.Stats:
         return fractal.stats(power, window=window, histogram=histogram, time_limit=settings.time_limit, **resources)
 
+    read = partial(_read_power, problem, settings.seed)
     return run_puzzles(settings, word, formats.source_of, read, count, steps=full)
 
 
 @commands.command()
-@click.argument("word", metavar="INPUT")
+@click.argument("words", metavar="[INPUT]", nargs=-1)
 @click.argument("row")
 @click.argument("col")
 @_power_options
 @click.option("--steps", is_flag=True, help="List each level's digits and entry.")
-@shared_options(seed=True)
-def cell(word: str, row: str, col: str, steps: bool, settings: Settings, **problem: Any) -> int:
+@shared_options(time_limit=TIME_LIMIT, seed=True, batch=True)
+def cell(words: tuple[str, ...], row: str, col: str, steps: bool, settings: Settings, **problem: Any) -> int:
     """Give the exact value of one cell. Rows and columns count from 0.
 
     `gridwright fractal --help` says what INPUT may be.
@@ -194,9 +247,12 @@ def cell(word: str, row: str, col: str, steps: bool, settings: Settings, **probl
       gridwright fractal cell mosaic 62 62 --depth 3 --steps
       gridwright fractal cell mosaic 5^999+7 2*5^500 --depth 1000 --mod 7
     """
+    if len(words) != (settings.batch is None):
+        raise InputError("give either INPUT or --batch FILE, and then ROW and COL; --help shows examples")
     place = parse_integer(row, "the row"), parse_integer(col, "the column")
 
-    def read() -> fractal.Power:
-        return _reader(**problem)(formats.source_of(word), seed=settings.seed)[0]
+    def multiply(power: fractal.Power, resources: Resources) -> fractal.Cell:
+        return fractal.cell(power, *place, time_limit=settings.time_limit, **resources)
 
-    return run_one(settings, read, lambda power, _: fractal.cell(power, *place), steps=steps)
+    read = partial(_read_power, problem, settings.seed)
+    return run_puzzles(settings, words[0] if words else None, formats.source_of, read, multiply, steps=steps)

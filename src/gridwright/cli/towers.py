@@ -15,13 +15,15 @@ from gridwright.cli.options import Settings, parsed_by, shared_options, with_opt
 from gridwright.cli.output import Output
 from gridwright.cli.running import advise, run_one, run_puzzles
 from gridwright.core import limits
-from gridwright.core.budget import Resources
+from gridwright.core.budget import Budget, Resources
 from gridwright.core.errors import InputError, quoted
 from gridwright.core.results import Outcome
 from gridwright.core.text import Source, parse_size
-from gridwright.draw.drawable import Drawable
+from gridwright.draw.drawable import Drawable, extension_of
 from gridwright.towers import formats, sizes
-from gridwright.towers.graphs import graph_problem
+from gridwright.towers.footprint import make_room
+from gridwright.towers.graphs import graph_city
+from gridwright.towers.picture import require_drawable
 from gridwright.towers.rules import WRAPS
 from gridwright.towers.solve import METHODS, TIME_LIMIT
 
@@ -65,6 +67,20 @@ def commands() -> None:
     """
 
 
+def _read_city(settings: Settings, rules: dict[str, Any], source: Source) -> towers.City:
+    if source.inline and (size := parse_size(source.text)):  # Even listing a huge grid's edges may not fit.
+        rows, cols = size
+        make_room(Budget(memory_limit=settings.memory_limit), rows * cols, 2 * rows * cols - rows - cols)
+    return _drawable(settings, formats.city_from_source(source, rules))
+
+
+def _drawable(settings: Settings, city: towers.City) -> towers.City:
+    """The city, once it is sure that the pictures asked for can be made of it."""
+    for name in settings.outputs:
+        require_drawable(city, extension_of(name))
+    return city
+
+
 def _solve(settings: Settings, fewest_moves: bool, city: towers.City, resources: Resources) -> towers.Answer:
     return towers.solve(
         city,
@@ -105,13 +121,13 @@ def solve(
     """
     search = partial(_solve, settings, fewest_moves)
     if graph is None:
-        read = partial(formats.city_from_source, overrides=rules)
+        read = partial(_read_city, settings, rules)
         return run_puzzles(
             settings, word, formats.source_of, read, search, steps=steps, long=partial(_is_long, settings)
         )
     if word is not None or settings.batch is not None:
         raise InputError("give only one of INPUT, --graph and --batch")
-    return run_one(settings, lambda: formats.city_from_document(graph_problem(graph), rules), search, steps=steps)
+    return run_one(settings, lambda: _drawable(settings, graph_city(graph, rules)), search, steps=steps)
 
 
 @commands.command()
@@ -130,7 +146,7 @@ def build(word: str | None, graph: str | None, settings: Settings, **rules: Any)
       gridwright towers build '2 4 3/4 2 4/3 4 1'
       gridwright towers build '1 2 3 4' --graph K4
     """
-    read = partial(formats.layout_from_source, overrides=rules, graph=graph_problem(graph) if graph else None)
+    read = partial(formats.layout_from_source, overrides=rules, graph=graph_city(graph, rules) if graph else None)
 
     def search(puzzle: tuple[towers.City, Any], resources: Resources) -> towers.Construction:
         return towers.build(*puzzle, time_limit=settings.time_limit, **resources)

@@ -30,21 +30,40 @@ def read_mask(source: Source) -> BoolGrid:
     if source.is_png:
         mask = _read_png(source)
     else:
-        if sum(map(source.text.count, "#.x")) > 2 * limits.GRID_CELLS:  # Marks that are run together are one field.
-            raise LimitError(f"{source.name}: there are too many cells: the limit is {limits.GRID_CELLS:,}")
-        require_few_fields(source)
-        lines = data_lines(source, _without_comment, lambda line: bool(_WORD.search(line)))
+        _require_few_marks(source)
+        lines = data_lines(source, _without_comment, _is_title)
         if len(lines) == 1 and (size := parse_size(lines[0].text)):
             return np.ones(size, np.bool_)
         if not any(line.text.strip("xX ") for line in lines):
             rows = _spaced_rows(source, lines)
         else:
+            _note_gaps(source, lines)
             rows = _marked_rows(source, split_fields(source, lines))
         require_rectangle(source, [line.number for line in rows], [len(line.text) for line in rows])
         mask = _from_strings([line.text for line in rows])
     if not mask.any():
         raise source.error("the mask has no cells")
     return mask
+
+
+def _require_few_marks(source: Source) -> None:
+    """Refuse at a glance a text that is far too long for a mask. Marks that are run together are one field."""
+    has_decimals = "0.0" in source.text or "1.0" in source.text
+    if sum(map(source.text.count, "#.xX" if has_decimals else "#.xX01")) > 2 * limits.GRID_CELLS:
+        raise LimitError(f"{source.name}: there are too many cells: the limit is {limits.GRID_CELLS:,}")
+    require_few_fields(source)
+
+
+def _is_title(line: str) -> bool:
+    """Whether the line has a word. `XOO` is none: it is a row with a wrong mark."""
+    return bool(_WORD.search(line)) and len(set(filter(str.isalpha, line.lower())) - {"x"}) > 1
+
+
+def _note_gaps(source: Source, lines: list[Line]) -> None:
+    """Warn where `#`s do not line up, as if the spaces between them were meant as holes."""
+    rows = {line.text.rstrip() for line in lines} - {""}
+    if len(rows) > 1 and any(" " in row for row in rows) and not any(row.strip("# ") for row in rows):
+        notes.warning(f"{source.name}: spaces among #s are not holes: write . for a hole")
 
 
 def _without_comment(line: str) -> str:
@@ -144,6 +163,7 @@ def as_mask(value: object) -> BoolGrid:
     if isinstance(value, str):
         return read_mask(Source.from_text(value, "the mask"))
     if isinstance(value, list | tuple) and value and all(isinstance(row, str) for row in value):
+        limits.require_within(sum(map(len, value)), limits.GRID_CELLS, "cells")
         # Each string is a row, so none may be dropped as a title, a comment or a blank line.
         source = Source.from_text("", "the mask")
         for index, row in enumerate(value):

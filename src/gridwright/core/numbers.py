@@ -10,6 +10,7 @@ from gridwright.core.text import Source
 
 _WHOLE = re.compile(r"([+-]?[0-9]{1,4000})(?:[.,](?:0{0,2}|0{4,}))?")  # 1.000 and 1,000 may mean a thousand.
 _SCIENTIFIC = re.compile(r"[+-]?[0-9]{1,30}(?:\.[0-9]{0,30})?[eE][+-][0-9]{1,2}")
+_COLUMN_NAMES = re.compile(r"\W*+(?:A\W++B(?:\W++[C-Z])*+|([A-Za-z])[01](?:\W++\1\d++)++)\W*+")  # A,B,C or V1,V2,V3.
 _COMMENT = re.compile(r'^\s*"?(?:#|//|%).*|\s(?:#|//).*')
 
 
@@ -53,7 +54,7 @@ def read_numbers(
 
     def is_title(line: str) -> bool:
         words = re.findall(r"[^\W\d_]{2,}", line)
-        return any(not set(word.lower()) <= set(blanks) for word in words)
+        return any(not set(word.lower()) <= set(blanks) for word in words) or bool(_COLUMN_NAMES.fullmatch(line))
 
     require_few_fields(source, most)
     rows = split_fields(source, data_lines(source, without_comment, is_title))

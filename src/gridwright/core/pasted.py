@@ -20,6 +20,8 @@ def plain_lines(source: Source) -> list[str]:
     """The source's lines, without the notation of any such language around the rows."""
     lines = source.lines
     text = "\n".join(lines)
+    if text.startswith("%%MatrixMarket"):  # Its lines of row, column and value would pass for a matrix.
+        raise source.error("MatrixMarket files are not read: write the matrix out row by row")
     if openings := list(_LATEX.finditer(text)):
         if len(openings) > 1:
             raise source.error(f"there are {len(openings)} LaTeX matrices here, not one")

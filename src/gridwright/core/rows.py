@@ -19,6 +19,8 @@ _DELIMITERS = "\t;,|"
 _FILLING = str.maketrans("", "", _DELIMITERS + "\"'")
 _SHEET_ERROR = re.compile(r'\s*"?(#N/A|#[A-Z]+(?:/0)?[!?])"?(?:[,;\t]|$)')
 _SEPARATOR_HINT = re.compile(r'"?sep=.?"?\s*', re.IGNORECASE)
+_TABLE_RULE = re.compile(r"\s*+\|(?: *+:?-{3,}+:? *+\|)++\s*+")  # Under the first row of a Markdown table.
+_FIELD = re.compile(rf"""[^\s{_DELIMITERS}"']+""")
 _NO_TITLE = re.compile(r"\W*(?:nan?|inf|none|null|true|false|0x[0-9a-f]+)\W*", re.IGNORECASE)
 _SECOND_MATRIX = re.compile(r"\][\s,]*+\][^\[\]]*+\[")
 _ROW_END_IN_ONE_LIST = r""";|(?<=[#.]{2}["']),"""  # `[1 0; 1 1]` or `["#.", "##"]`.
@@ -66,13 +68,15 @@ def data_lines(source: Source, uncomment: Callable[[str], str], is_title: Callab
     for number, raw in enumerate(plain_lines(source), start=1):
         if error := _SHEET_ERROR.match(raw):  # It would pass for a comment, and its row would be lost.
             raise source.error(f"{quoted(error[1])} is a spreadsheet's error, not data", number)
-        text = uncomment(raw)
+        text = "" if _TABLE_RULE.fullmatch(raw) else uncomment(raw)
         was_comment = text != raw and is_blank(text)
         if not was_comment and (lines or not (is_blank(text) or _SEPARATOR_HINT.fullmatch(text))):
             lines.append(Line(number, text))
     second = next((line for line in lines[1:] if not is_blank(line.text)), None)
     if second and is_title(lines[0].text) and not _is_spoilt_row(lines[0].text, second.text):
         title = lines.pop(0)
+        if _are_numbered(title, lines):
+            raise source.error("the first column seems to number the rows: delete it, or this line", title.number)
         shown = quoted(title.text.strip(_DELIMITERS + ' "'))
         notes.info(f"{source.name}: skipped line {title.number} as a title: {shown}")
     brackets = sum(line.text.count("[") for line in lines)
@@ -104,8 +108,25 @@ def is_blank(text: str) -> bool:
     return not text.translate(_FILLING).strip()
 
 
+def _are_numbered(header: Line, lines: list[Line]) -> bool:
+    """Whether the header names every column but the first, which counts the rows, as pandas and R write a table."""
+    if not header.text.startswith((*_DELIMITERS, '""', '"V1"', "   ")):
+        return False
+    spaced = not set(header.text) & set(_DELIMITERS)
+    names = len(_FIELD.findall(header.text if spaced else header.text.replace(" ", "")))
+    rows = (fields for line in lines if (fields := _FIELD.findall(line.text)))
+    first = next(rows)
+    return (
+        len(first) == names + 1
+        and first[0] in ("0", "1")
+        and all(row[0] == str(number) for number, row in enumerate(rows, start=int(first[0]) + 1))
+    )
+
+
 def _is_spoilt_row(first: str, second: str) -> bool:
     """Whether a first line is like the second but for one word, or for words such as NaN. `Level 1` is not."""
+    if first.rstrip().endswith((":", "=")):  # As MATLAB and Julia announce a matrix.
+        return False
     field = rf"[^{_DELIMITERS}]+" if set(second) & set(_DELIMITERS) else r"\S+"
     fields = re.findall(field, first)
     words = [word for word in fields if any(map(str.isalpha, word))]

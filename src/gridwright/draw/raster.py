@@ -1,7 +1,7 @@
 """A scene as pixels: PNG and animated GIF."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from typing import BinaryIO
 
@@ -11,9 +11,10 @@ from PIL import Image, ImageDraw, ImageFont
 from gridwright.core import limits
 from gridwright.core.arrays import UInt8Grid
 from gridwright.core.errors import printable
+from gridwright.core.machine import usable_cores
 from gridwright.draw.colours import channels
 from gridwright.draw.scene import PAPER, Box, Cells, Frame, Label, Line, Scene, Style, tile
-from gridwright.draw.strips import write_strips
+from gridwright.draw.strips import Strip, write_strips_in_parallel
 
 _LARGEST_CELL = 64
 _SMALLEST_TILE = 12  # Pixels. A smaller cell is a plain square of colour.
@@ -31,8 +32,8 @@ def write_png(file: BinaryIO, scene: Scene) -> None:
     grid = scene.shapes[0]
     if scale < _SMALLEST_TILE and len(scene.shapes) == 1 and isinstance(grid, Cells) and len(grid.styles) < 256:
         rows, cols = grid.kinds.shape
-        palette = [PAPER, *(style.fill for style in grid.styles)]
-        write_strips(file, cols * scale, rows * scale, palette, _strips(grid, scale))
+        colours = np.array([(*channels(style.fill), 255) for style in (Style(PAPER), *grid.styles)], np.uint8)
+        write_strips_in_parallel(file, cols * scale, rows * scale, colours, _strips(grid, scale), {}, usable_cores())
     else:
         paint(scene, scale).save(file, "PNG")
 
@@ -83,10 +84,13 @@ def _scale(scene: Scene, side: int) -> int:
     return max(1, min(_LARGEST_CELL, int(side / extent)))
 
 
-def _strips(grid: Cells, scale: int) -> Iterator[UInt8Grid]:
+def _strips(grid: Cells, scale: int) -> Iterator[Strip]:
     step = max(1, _STRIP_PIXELS // (grid.kinds.shape[1] * scale * scale))
-    for top in range(0, len(grid.kinds), step):
-        yield (grid.kinds[top : top + step] + 1).astype(np.uint8).repeat(scale, 0).repeat(scale, 1)
+
+    def pixels(top: int) -> UInt8Grid:
+        return (grid.kinds[top : top + step] + 1).astype(np.uint8).repeat(scale, 0).repeat(scale, 1)
+
+    return (Strip(top, partial(pixels, top)) for top in range(0, len(grid.kinds), step))
 
 
 def _grid_image(grid: Cells, scale: int) -> Image.Image:

@@ -3,7 +3,7 @@
 import struct
 import zlib
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, BinaryIO, NamedTuple
 
@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwright.core.arrays import UInt8Grid
-from gridwright.draw.colours import channels
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _PALETTE_IMAGE, _RGBA_IMAGE = 3, 6
@@ -38,19 +37,6 @@ class _Deflated(NamedTuple):
     data: bytes
     checksum: int
     length: int
-
-
-def write_strips(file: BinaryIO, width: int, height: int, palette: Sequence[str], strips: Iterable[UInt8Grid]) -> None:
-    """Write the image whose rows of palette indexes `strips` gives, from the top."""
-    depth = _bit_depth(len(palette))
-    file.write(_SIGNATURE)
-    _write_chunk(file, b"IHDR", struct.pack(">IIBB3x", width, height, depth, _PALETTE_IMAGE))
-    _write_chunk(file, b"PLTE", b"".join(bytes(channels(colour)) for colour in palette))
-    compressor = zlib.compressobj(level=3)
-    for strip in strips:
-        _write_chunk(file, b"IDAT", compressor.compress(_scanlines(strip, depth).data))
-    _write_chunk(file, b"IDAT", compressor.flush())
-    _write_chunk(file, b"IEND", b"")
 
 
 def write_strips_in_parallel(

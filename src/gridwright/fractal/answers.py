@@ -1,6 +1,6 @@
 """Statistics and single cells: finding them, showing them, and their JSON."""
 
-import time
+import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,6 +15,7 @@ from gridwright.core import results
 from gridwright.core.budget import Budget, Resources
 from gridwright.core.documents import Document, typed
 from gridwright.core.errors import IllegalSolutionError, LimitError
+from gridwright.core.results import Outcome
 from gridwright.draw.drawable import Drawable
 from gridwright.draw.scene import Frame, Label, Scene
 from gridwright.fractal import counting
@@ -87,6 +88,10 @@ class Stats(Finding):
         """The share of the cells that are not 0."""
         return None if self.filled is None else Fraction(self.filled, self.rows * self.cols)
 
+    @property
+    def _outcome(self) -> Outcome:
+        return Outcome.EMPTY if self.filled is None else Outcome.ANSWERED
+
     def _lines(self, *, steps: bool) -> list[str]:
         number, cells = decimal if steps else brief, self.rows * self.cols
         place = "" if (self.rows, self.cols) == self.problem.shape else "a window of "
@@ -114,7 +119,7 @@ class Stats(Finding):
             window=window_document(self.window),
             rows=decimal(self.rows),
             cols=decimal(self.cols),
-            filled=None if self.filled is None else decimal(self.filled),
+            filled=_decimal_or_none(self.filled),
             filled_fraction=None if self.filled is None else self.filled / (self.rows * self.cols),
             dimension=self.dimension,
             histogram=self.histogram and {decimal(value): decimal(count) for value, count in self.histogram.items()},
@@ -128,7 +133,18 @@ class Cell(Finding):
     kind = "cell"
     row: int
     col: int
-    value: int
+    _value: int | None
+
+    @property
+    def value(self) -> int:
+        """The product. Asking for it raises a TimeoutError if the result is not `complete`."""
+        if self._value is None:
+            raise TimeoutError("the time limit ended before the cell's value was found")
+        return self._value
+
+    @property
+    def _outcome(self) -> Outcome:
+        return Outcome.EMPTY if self._value is None else Outcome.ANSWERED
 
     @property
     def factors(self) -> list[tuple[int, int, int]]:
@@ -141,17 +157,22 @@ class Cell(Finding):
         return found[::-1]
 
     def _lines(self, *, steps: bool) -> list[str]:
+        value = "Not found in time" if self._value is None else decimal(self.value)
         if not steps:
-            return [decimal(self.value)]
+            return [value]
         table = [tuple(map(decimal, (level, *factor))) for level, factor in enumerate(self.factors, start=1)]
-        return [decimal(self.value), "", *_aligned([("level", "row", "column", "entry"), *table])]
+        return [value, "", *_aligned([("level", "row", "column", "entry"), *table])]
 
     def _csv(self) -> str:
-        return f"row,col,value\n{decimal(self.row)},{decimal(self.col)},{decimal(self.value)}\n"
+        return f"row,col,value\n{decimal(self.row)},{decimal(self.col)},{_decimal_or_none(self._value) or ''}\n"
 
     def _document(self) -> Document:
-        numbers = {"row": decimal(self.row), "col": decimal(self.col), "value": decimal(self.value)}
+        numbers = {"row": decimal(self.row), "col": decimal(self.col), "value": _decimal_or_none(self._value)}
         return self._envelope(problem=power_document(self.problem), **numbers)
+
+
+def _decimal_or_none(number: int | None) -> str | None:
+    return None if number is None else decimal(number)
 
 
 def _percent(part: int, whole: int) -> str:
@@ -192,7 +213,7 @@ def stats(
 
     def count() -> Stats:
         filled, counts, complete = None, None, False
-        with suppress(counting.OutOfTimeError):
+        with suppress(TimeoutError):
             budget.report("counting")
             filled = counting.filled(power, region, budget)
             try:
@@ -206,7 +227,7 @@ def stats(
     return budget.run(count)
 
 
-def cell(power: Power, row: int, col: int) -> Cell:
+def cell(power: Power, row: int, col: int, *, time_limit: float | None = None, **resources: Unpack[Resources]) -> Cell:
     """The value `power[row, col]`, as a result that also gives its factors and can be stored.
 
     Raises
@@ -220,10 +241,15 @@ def cell(power: Power, row: int, col: int) -> Cell:
     >>> found.value, found.factors
     (6, [(0, 1, 2), (1, 1, 3)])
     """
-    started = time.perf_counter()
-    row, col, _, _ = power._window((row, col, 1, 1))
-    value = power[row, col]
-    return Cell(problem=power, row=row, col=col, value=value, complete=True, seconds=time.perf_counter() - started)
+    (row, col, _, _), budget = power._window((row, col, 1, 1)), Budget(time_limit, **resources)
+
+    def multiply() -> Cell:
+        value = None
+        with suppress(TimeoutError):
+            value = power._arithmetic.cell(power._levels, row, col, budget)
+        return Cell(problem=power, row=row, col=col, _value=value, complete=value is not None, seconds=budget.seconds)
+
+    return budget.run(multiply)
 
 
 class StoredFinding(msgspec.Struct, kw_only=True):
@@ -240,6 +266,7 @@ class _StoredStats(StoredFinding, kw_only=True):
     cols: Integer
     window: list[Integer] | None = None
     filled: Integer | None = None
+    filled_fraction: float | None = None
     histogram: dict[str, Integer] | None = None
     dimension: float | None = None
 
@@ -247,7 +274,7 @@ class _StoredStats(StoredFinding, kw_only=True):
 class _StoredCell(StoredFinding, kw_only=True):
     row: Integer
     col: Integer
-    value: Integer
+    value: Integer | None
 
 
 def stats_from_document(document: Document) -> Stats:
@@ -257,6 +284,10 @@ def stats_from_document(document: Document) -> Stats:
     if (parse_integer(given.rows, "rows"), parse_integer(given.cols, "cols")) != window[2:]:
         raise IllegalSolutionError("its rows and cols are not those of its window")
     filled = None if given.filled is None else parse_integer(given.filled, "filled")
+    if given.filled_fraction is not None:
+        cells = window.height * window.width
+        if filled is None or not 0 <= filled <= cells or not math.isclose(given.filled_fraction, filled / cells):
+            raise IllegalSolutionError("its `filled_fraction` is not its `filled` over its cells")
     counts = None
     if given.histogram is not None:
         counts = {parse_integer(value, "a value"): parse_integer(n, "a count") for value, n in given.histogram.items()}
@@ -267,4 +298,5 @@ def cell_from_document(document: Document) -> Cell:
     given = typed(document, _StoredCell, "result")
     shared = given.shared()
     row, col, _, _ = shared["problem"]._window(parse_window([given.row, given.col, 1, 1]))
-    return Cell(**shared, row=row, col=col, value=parse_integer(given.value, "the value"))
+    value = None if given.value is None else parse_integer(given.value, "the value")
+    return Cell(**shared, row=row, col=col, _value=value)

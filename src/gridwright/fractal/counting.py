@@ -12,6 +12,7 @@ from itertools import product
 
 from gridwright.core.budget import Budget
 from gridwright.core.errors import LimitError
+from gridwright.fractal.deadlines import in_time
 from gridwright.fractal.rules import Power, Window
 from gridwright.fractal.windows import Span, Values, runs, shape_of
 
@@ -22,10 +23,8 @@ MOST_PRODUCTS = 30_000_000
 MOST_BITS = 2**29
 
 _ALL = slice(None)
-
-
-class OutOfTimeError(Exception):
-    """The budget ended before the count did."""
+_FEW_VALUES = 1000
+_BYTES_PER_VALUE = 200  # In the counts of two levels, besides the digits.
 
 
 def histogram(power: Power, window: Window, levels: slice = _ALL, budget: Budget | None = None) -> Histogram:
@@ -73,13 +72,13 @@ def _add_products(
     total: Histogram, counts: Histogram, entries: Counter[int], reduce: Callable[[int], int], budget: Budget | None
 ) -> None:
     longest = max(map(int.bit_length, counts)) + max(counts.values()).bit_length()
-    for entry, repeats in entries.items():
-        if budget and budget.spent:
-            raise OutOfTimeError
+    for entry, repeats in in_time(entries.items(), budget):
         for value, count in counts.items():
             total[reduce(value * entry)] += count * repeats
         _require(len(total) <= MOST_VALUES, f"has over {MOST_VALUES:,} values")
         _require(len(total) * longest <= MOST_BITS, "has over 64 MB of numbers")
+        if budget and len(total) > _FEW_VALUES:
+            budget.require_memory(len(total) * (_BYTES_PER_VALUE + longest // 4), "the histogram")
 
 
 def _require(within: bool, excess: str) -> None:

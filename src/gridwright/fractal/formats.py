@@ -44,6 +44,9 @@ def power_document(power: Power) -> Document:
 def power_from_document(problem: Document, overrides: Document | None = None) -> Power:
     """The power of a `problem` object. `overrides` replace its keys."""
     given = typed(problem | (overrides or {}), _Problem, "problem")
+    limits.require_within(
+        sum(len(row) for each in (given.matrix, *given.then) for row in each), MOST_ENTRIES, "entries"
+    )
     if given.depth is None:
         raise InputError("the depth is missing: add --depth N")
     matrix, *then = (

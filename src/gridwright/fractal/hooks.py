@@ -19,18 +19,18 @@ def load(document: Document) -> Result:
 
 
 def verify(result: Result) -> str | None:
-    if isinstance(result, Cell):
+    if isinstance(result, Cell) and result._value is not None:
         value = 1
         for _, _, entry in result.factors:
             value = value * entry if result.problem.mod is None else value * entry % result.problem.mod
         if result.value != (value := 0 if result.problem.mod == 1 else value):
             raise IllegalSolutionError(f"the cell's value is {brief(value)}, not {brief(result.value)}")
         return f"{result.problem}: the cell's entries multiply to {brief(value)}"
-    if not isinstance(result, Stats) or result.filled is None:
+    if not isinstance(result, Stats) or (result.filled is None and result.histogram is None):
         return None
     again = stats(result.problem, window=result.window, histogram=result.histogram is not None, time_limit=None)
     for name in ("filled", "histogram"):
-        if getattr(result, name) != getattr(again, name):
+        if getattr(result, name) not in (None, getattr(again, name)):
             raise IllegalSolutionError(f"counting again does not give its `{name}`")
     claimed, dimension = (-1 if each.dimension is None else each.dimension for each in (result, again))
     if not math.isclose(claimed, dimension):

@@ -8,7 +8,9 @@ import numpy as np
 
 from gridwright.core import limits
 from gridwright.core.arrays import BoolGrid
+from gridwright.core.budget import Budget
 from gridwright.fractal.canvas import Canvas
+from gridwright.fractal.deadlines import in_time
 from gridwright.fractal.windows import Positions
 
 MOST_CELLS = 5_000_000
@@ -16,7 +18,7 @@ MOST_CELLS = 5_000_000
 _EAST, _SOUTH, _WEST, _NORTH = range(4)  # One more is a right turn.
 
 
-def write_svg(file: BinaryIO, canvas: Canvas, title: str) -> None:
+def write_svg(file: BinaryIO, canvas: Canvas, title: str, budget: Budget) -> None:
     cells, colours = canvas.painted_cells()
     limits.require_within(len(colours) * cells.size, MOST_CELLS * 256, "cells times colours in an SVG")
     rows, cols = cells.shape
@@ -31,7 +33,7 @@ def write_svg(file: BinaryIO, canvas: Canvas, title: str) -> None:
             file.write(f'<rect width="{cols}" height="{rows}" {paint}/>\n'.encode())
         elif alpha and (region := cells == index).any():
             file.write(f'<path {paint} d="'.encode())
-            file.writelines(outline.encode() for outline in outlines(region))
+            file.writelines(outline.encode() for outline in in_time(outlines(region), budget))
             file.write(b'"/>\n')
     file.write(b"</svg>\n")
 

@@ -11,17 +11,17 @@ import msgspec
 import numpy as np
 
 from gridwright.core import limits
-from gridwright.core.budget import whole_number
+from gridwright.core.budget import Budget, whole_number
 from gridwright.core.documents import FORMAT, Document, encode, typed
-from gridwright.core.errors import InputError, LimitError
+from gridwright.core.errors import InputError
 from gridwright.core.files import PathLike, atomic_write
-from gridwright.core.machine import usable_cores
 from gridwright.draw import drawable
 from gridwright.draw.scene import Cells, Scene, Style
 from gridwright.draw.strips import write_strips_in_parallel
-from gridwright.fractal import formats, outlines, series, values
+from gridwright.fractal import fit, formats, outlines, series, values
 from gridwright.fractal.answers import Finding, StoredFinding
 from gridwright.fractal.canvas import Canvas, View
+from gridwright.fractal.deadlines import in_time
 from gridwright.fractal.formats import Integer
 from gridwright.fractal.integers import brief, decimal, parse_integer, stored
 from gridwright.fractal.palettes import PALETTES, parse_palette
@@ -33,17 +33,6 @@ if TYPE_CHECKING:
 EXTENSIONS = (*drawable.EXTENSIONS, ".npy")
 DEFAULT_PALETTE = next(iter(PALETTES))
 
-MOST_PIXELS = 10_000_000_000
-LONGEST_SIDE = 20_000_000
-MOST_AVERAGED_PIXELS = 100_000_000
-LONGEST_AVERAGED_SIDE = 20_000
-MOST_SERIES_PIXELS = 150_000_000
-LONGEST_GIF_SIDE = 65_535
-MOST_NPY_BYTES = 4 * 2**30
-MOST_CSV_BYTES = 2**30
-
-_FIT = "add a smaller --width, such as --width 1000, or choose a part with --window"
-_CROP = "choose a part with --window"
 _NOTEBOOK_SIDE = 729
 _INLINE_ENTRIES = 81
 
@@ -67,7 +56,14 @@ class Picture(Finding):
         """The number of levels that show: those that fit in the pixels, or all of them in an average."""
         return self.problem.depth if self._view.average else self._canvas.depth
 
-    def save(self, path: PathLike, *, workers: int | None = None) -> None:
+    def save(
+        self,
+        path: PathLike,
+        *,
+        time_limit: float | None = None,
+        memory_limit: int | str | None = None,
+        workers: int | None = None,
+    ) -> None:
         """Write a file, whole or not at all, in the format of its extension. A PNG uses `workers` threads.
 
         Raises
@@ -75,65 +71,42 @@ class Picture(Finding):
         InputError
             If the extension is none of png, svg, gif, pdf, npy, csv, txt, json and jsonl.
         LimitError
-            If the picture is too large for that format.
+            If the picture is too large for that format, or for the memory.
         OSError
-            If the file cannot be written.
+            If the file cannot be written; a TimeoutError if that is because the time limit ended.
         """
         extension = drawable.extension_of(path, EXTENSIONS)
-        if workers is not None:
-            limits.require_within(whole_number(workers, "the number of workers", 1), limits.WORKERS, "workers")
+        budget = Budget(time_limit, memory_limit=memory_limit, workers=workers)
         with atomic_write(path) as file:
-            self._write(file, extension, workers)
+            self._write(file, extension, budget)
 
     @cached_property
     def _canvas(self) -> Canvas:
         return Canvas.fitting(self.problem, self._view)
 
-    def _write(self, file: BinaryIO, extension: str, workers: int | None = None) -> None:
-        self._require_fit(extension)
-        canvas = self._canvas
+    def _write(self, file: BinaryIO, extension: str, budget: Budget | None = None) -> None:
+        canvas, budget = self._canvas, budget or Budget()
+        fit.require_file(canvas, extension, budget)
         match extension:
             case ".png":
                 text = {
                     formats.RECIPE_KEYWORD: encode({"format": FORMAT, "family": self.family, **self._recipe()}).decode()
                 }
                 if self._view.moduli:
-                    series.write_sheet(file, canvas.enlarged(series.PANEL_SIDE), text)
+                    series.write_sheet(file, canvas.enlarged(series.PANEL_SIDE), text, budget)
                 else:
-                    strips, threads = canvas.strips(), workers or usable_cores()
+                    strips, threads = in_time(canvas.strips(), budget), fit.png_threads(budget)
                     write_strips_in_parallel(file, canvas.width, canvas.height, canvas.colours, strips, text, threads)
             case ".gif":
-                series.write_gif(file, canvas.enlarged(series.GIF_SIDE))
+                series.write_gif(file, canvas.enlarged(series.GIF_SIDE), budget)
             case ".svg":
-                outlines.write_svg(file, canvas.enlarged(series.GIF_SIDE), str(self.problem))
+                outlines.write_svg(file, canvas.enlarged(series.GIF_SIDE), str(self.problem), budget)
             case ".npy":
-                values.write_npy(file, self.problem, self._view.window)
+                values.write_npy(file, self.problem, self._view.window, budget)
             case ".csv":
-                file.writelines(line.encode() for line in values.csv_lines(self.problem, self._view.window))
+                file.writelines(map(str.encode, in_time(values.csv_lines(self.problem, self._view.window), budget)))
             case _:
                 super()._write(file, extension)
-
-    def _require_fit(self, extension: str) -> None:
-        """Refuse, before any work, a file that would be too large to be of use."""
-        canvas, window, moduli = self._canvas, self._view.window, self._view.moduli
-        if moduli and extension in (".svg", ".pdf", ".npy", ".csv"):
-            raise InputError(f"several moduli make a .png sheet or a .gif, not {extension}: choose one with --mod")
-        match extension:
-            case ".png" if moduli:
-                _require("the sheet", self.size, "pixels", MOST_SERIES_PIXELS, _FIT)
-            case ".gif":
-                frame, frames = canvas.enlarged(series.GIF_SIDE), len(moduli or series.growth(canvas))
-                size, most = (frame.width, frame.height), MOST_SERIES_PIXELS // frames
-                _require(f"a GIF of {frames} frames", size, "pixels", most, _FIT, LONGEST_GIF_SIDE)
-            case ".svg" | ".pdf":
-                most = outlines.MOST_CELLS if extension == ".svg" else limits.VECTOR_CELLS
-                _require(f"the {extension} file", (canvas.cells.width, canvas.cells.height), "cells", most, _FIT)
-            case ".npy":
-                most = MOST_NPY_BYTES // values.npy_type(self.problem).itemsize
-                _require("the .npy file", (window.width, window.height), "values", most, _CROP)
-            case ".csv":
-                most = MOST_CSV_BYTES // (3 + int(self.problem._arithmetic.digits))
-                _require("the .csv file", (window.width, window.height), "values", most, _CROP)
 
     def _lines(self, *, steps: bool) -> list[str]:
         width, height = self.size
@@ -198,13 +171,6 @@ class Picture(Finding):
         return self._envelope(**self._recipe(), rows=rows, cols=cols, drawn=drawn)
 
 
-def _require(what: str, size: tuple[int, int], unit: str, most: int, advice: str, longest: int = LONGEST_SIDE) -> None:
-    width, height = size
-    if width * height > most or max(size) > longest:
-        limit = f"{most:,} in all" if width * height > most else f"{longest:,} a side"
-        raise LimitError(f"{what} would be {brief(width)} x {brief(height)} {unit}, and the limit is {limit}: {advice}")
-
-
 def render(
     power: Power,
     *,
@@ -263,12 +229,7 @@ def render(
         transparent=bool(transparent),
         moduli=tuple(whole_number(mod, "a modulus", 1) for mod in moduli),
     )
-    canvas = Canvas.fitting(power, view)
-    _require("the picture", (canvas.width, canvas.height), "pixels", MOST_PIXELS, _FIT)
-    if average:
-        _require(
-            "the average", (canvas.width, canvas.height), "pixels", MOST_AVERAGED_PIXELS, _FIT, LONGEST_AVERAGED_SIDE
-        )
+    fit.require_picture(Canvas.fitting(power, view))
     return Picture(problem=power, _view=view, complete=True, seconds=time.perf_counter() - started)
 
 

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, BinaryIO
 import numpy as np
 
 from gridwright.core.arrays import UInt8Grid
+from gridwright.core.budget import Budget
 from gridwright.draw.colours import ink_on
 from gridwright.fractal.canvas import Canvas, cells_under, coarser
+from gridwright.fractal.deadlines import in_time
 from gridwright.fractal.integers import brief
 from gridwright.fractal.windows import Values
 
@@ -41,12 +43,12 @@ def growth(canvas: Canvas) -> list[Canvas]:
     return stages[::-1]
 
 
-def write_gif(file: BinaryIO, canvas: Canvas) -> None:
+def write_gif(file: BinaryIO, canvas: Canvas, budget: Budget) -> None:
     """Write a looping GIF: of the sweep if the view has moduli, otherwise of growing depth."""
     if canvas.view.moduli:
-        frames = [_image(stage.pixel_rows(), stage.colours) for stage in sweep(canvas)]
+        frames = [_image(stage.pixel_rows(), stage.colours) for stage in in_time(sweep(canvas), budget)]
     else:
-        frames = [_aligned_image(stage, canvas) for stage in growth(canvas)[:-1]]
+        frames = [_aligned_image(stage, canvas) for stage in in_time(growth(canvas)[:-1], budget)]
         frames.append(_image(canvas.pixel_rows(), canvas.colours))
     durations = [_FRAME_MILLISECONDS] * len(frames)
     durations[-1] *= 1 if canvas.view.moduli else 3
@@ -90,7 +92,7 @@ def sheet_size(canvas: Canvas) -> tuple[int, int]:
     return columns * across + _GAP, math.ceil(len(canvas.view.moduli) / columns) * down + _GAP
 
 
-def write_sheet(file: BinaryIO, canvas: Canvas, text: dict[str, str]) -> None:
+def write_sheet(file: BinaryIO, canvas: Canvas, text: dict[str, str], budget: Budget) -> None:
     """Write a PNG with a captioned panel for each modulus."""
     from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
@@ -98,7 +100,7 @@ def write_sheet(file: BinaryIO, canvas: Canvas, text: dict[str, str]) -> None:
     mode, background = ("RGBA", f"{paper}00") if canvas.view.transparent else ("RGB", paper)
     sheet = Image.new(mode, sheet_size(canvas), background)
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(_LETTERS)
-    for index, (mod, panel) in enumerate(zip(canvas.view.moduli, sweep(canvas), strict=True)):
+    for index, (mod, panel) in enumerate(zip(canvas.view.moduli, in_time(sweep(canvas), budget), strict=True)):
         middle, top = index % columns * across + (across + _GAP) // 2, index // columns * down + _GAP
         sheet.paste(_image(panel.pixel_rows(), panel.colours).convert(mode), (middle - panel.width // 2, top))
         pen.text((middle, top + panel.height + _CAPTION // 2), f"mod {brief(mod)}", ink_on(paper), font, "mm")

@@ -5,7 +5,9 @@ from typing import BinaryIO
 
 import numpy as np
 
+from gridwright.core.budget import Budget
 from gridwright.core.errors import LimitError
+from gridwright.fractal.deadlines import in_time
 from gridwright.fractal.integers import decimal
 from gridwright.fractal.rules import Power, Window
 from gridwright.fractal.windows import Blocks, Values
@@ -18,12 +20,12 @@ def npy_type(power: Power) -> np.dtype[np.generic]:
     return np.dtype(np.int64) if power.dtype == object else power.dtype
 
 
-def write_npy(file: BinaryIO, power: Power, window: Window) -> None:
+def write_npy(file: BinaryIO, power: Power, window: Window, budget: Budget) -> None:
     dtype = npy_type(power)
     header = {"descr": dtype.str, "fortran_order": False, "shape": (window.height, window.width)}
     np.lib.format.write_array_header_1_0(file, header)
     try:
-        for band in _bands(power, window, lambda values: values.astype(power.dtype)):
+        for band in in_time(_bands(power, window, lambda values: values.astype(power.dtype)), budget):
             file.write(np.ascontiguousarray(band, dtype).data)
     except OverflowError:
         raise LimitError("these values pass 64 bits, the most that .npy holds: write .csv, or add --mod") from None

@@ -15,8 +15,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwright.core.budget import Budget
 from gridwright.core.errors import LimitError
 from gridwright.core.machine import format_bytes, total_memory, usable_cores
+from gridwright.fractal.deadlines import in_time
 from gridwright.fractal.integers import brief
 
 Values = NDArray[Any]
@@ -60,10 +62,10 @@ class Arithmetic:
         products = left * right
         return products if self.mod is None else np.remainder(products, self.mod, out=products)
 
-    def cell(self, levels: Sequence[Values], row: int, col: int) -> int:
+    def cell(self, levels: Sequence[Values], row: int, col: int, budget: Budget | None = None) -> int:
         """The product of the entries that the digits of `row` and `col` pick."""
         value = self.times(1, 1)
-        for level in reversed(levels):
+        for level in in_time(reversed(levels), budget):
             row, row_digit = divmod(row, level.shape[0])
             col, col_digit = divmod(col, level.shape[1])
             value = self.times(value, level.item(row_digit, col_digit))

@@ -74,7 +74,8 @@ class Answer(results.Answer[City, Plan], _DrawnCity):
         moves = len(self.solution.moves)
         claim = "proven optimal" if self.bound == self.value else "no bound is known"
         if self.bound is not None and self.bound > self.value:
-            gap = f" (gap {(self.bound - self.value) / self.bound:.2%})" if self.value > 0 else ""
+            share = (self.bound - self.value) / self.bound if self.value > 0 else 0
+            gap = f" (gap {share:.2%})" if share >= 1e-4 else ""
             claim = f"no city is worth more than {self.bound:,}{gap}"
         length = f"{moves:,} move{'s' * (moves != 1)}"
         if self.moves_bound is not None:
@@ -161,6 +162,7 @@ class _StoredConstruction(msgspec.Struct, kw_only=True):
     problem: Document
     layout: list[Int32]
     solution: _StoredPlan | None = None
+    buildable: bool | None = None
     reason: str | None = None
     complete: bool = True
     seconds: float = 0.0
@@ -177,4 +179,7 @@ def from_document(document: Document) -> Answer | Construction:
     report = typed(document, _StoredConstruction, "result")
     city, plan = city_from_document(report.problem), report.solution and report.solution.plan()
     fields = {"problem": city, "layout": city._layout_from(report.layout), "solution": plan}
-    return Construction(**msgspec.structs.asdict(report) | fields)
+    construction = Construction(**fields, reason=report.reason, complete=report.complete, seconds=report.seconds)
+    if report.buildable not in (None, construction.buildable):
+        raise IllegalSolutionError("whether it is `buildable` does not fit its `solution`")
+    return construction

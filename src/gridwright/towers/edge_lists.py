@@ -17,27 +17,38 @@ from gridwright.core.text import Source
 _HEADERS = re.compile(r"(source|target|from|to|src|dst|start|end|(node|vertex|plot)[ _]?[12ab])", re.IGNORECASE)
 _WEIGHT = re.compile(r"[+-]?\d*[.,]?\d+(?:e[+-]?\d+)?", re.IGNORECASE)
 _ATTRIBUTES = re.compile(r"(?<=[\s,])\{(?:[^{}]*:[^{}]*)?\}(?=\s*$|\))")  # As NetworkX writes them.
-_ARROW = re.compile(r"<->|--?>|--|\s-\s")
+_ARROW = re.compile(r"<->|--?>|--|[→↔]|\s[-\u2013\u2014]\s")
 _DASHED_NUMBERS = re.compile(r"\d+(?:-\d+)+")
+_PLAIN_EDGE = re.compile(r"(\w++)([ ,\t])(\w++)")
 _NEIGHBOURS = re.compile(r"\s*([^\s:,;]+):(?:\s(.*))?")
 _OUTER_BRACKET = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?[\[({]\s*(?:[\[({]|$)")
 _BRACKETED = re.compile(r"[\[({]([^\[\](){}]+)[\])}]")
-_DIMACS = re.compile(r"^p (?:edge|col|sp) +\d", re.MULTILINE)
+_NUMBERED_EDGE = r"\d++(?:(?:-\d++)++| \d++(?=[,;]|$))"
+_EDGES_ON_A_LINE = re.compile(rf"(?:{_NUMBERED_EDGE}[,;\s]*+)++")  # `0-1 1-2` or `0 1, 1 2`.
+# Many lines of these would pass for edges.
+_OTHER_FORMATS = re.compile(
+    r"^\s*+(?:(?P<DIMACS>p (?:edge|col|sp) +\d)|(?P<Graphviz>(?:strict +)?(?:di)?graph\b[^\n{]{0,200}\s?\{)"
+    r"|(?P<GML>graph\s?\[)|(?P<Pajek>\*vertices\b)|(?P<MatrixMarket>%%MatrixMarket)"
+    r"|(?P<Mermaid>(?:graph|flowchart) (?:TD|TB|BT|LR|RL)\b))",
+    re.MULTILINE | re.IGNORECASE,
+)
+_OPENING_CHARACTERS = 4096
 
 
 def read_edge_list(source: Source) -> Document:
     """The `problem` object. A line has two nodes and perhaps a weight, which is ignored, or one node by itself."""
     limits.require_within(source.text.count("\n"), limits.GRAPH_EDGES, "lines in an edge list")
-    if _DIMACS.search(source.text):
-        raise source.error("DIMACS files are not read: keep only the two nodes of each edge")
+    if other := _OTHER_FORMATS.search(source.text, endpos=_OPENING_CHARACTERS):
+        raise source.error(f"{other.lastgroup} files are not read: keep only the two nodes of each edge")
     rows = _rows(source)
     if problem := _adjacency_matrix(_filled(rows)) or _adjacency_matrix(rows := _without_headings(source, rows)):
         return problem
     if not any(len(row.fields) > 1 for row in rows):
         raise source.error("there are no edges here")
-    if len(rows) > 2 and rows[0].fields in ([nodes := str(len(_names(rows[1:])))], [nodes, str(len(rows) - 1)]):
+    if _counts_the_rest(rows):
         cause = "this line may count the nodes and edges, or be part of the graph: delete it, or move it down"
         raise source.error(cause, rows[0].line)
+    _require_no_neighbour_lists(source, rows)
     for row in rows:
         if not _is_edge(row):
             raise source.error(f"an edge is two nodes, but this line has {len(row.fields)} fields", row.line)
@@ -66,8 +77,27 @@ def _adjacency_matrix(rows: list[Row]) -> Document | None:
     return {"nodes": len(square), "edges": edges, "names": names if is_named else None}
 
 
+def _counts_the_rest(rows: list[Row]) -> bool:
+    """Whether the first row gives the number of nodes in the others, and perhaps of edges."""
+    nodes, *edges = rows[0].fields
+    return len(rows) > 2 and edges in ([], [str(len(rows) - 1)]) and nodes == str(len(_names(rows[1:])))
+
+
+def _require_no_neighbour_lists(source: Source, rows: list[Row]) -> None:
+    """Refuse lines of unequal length that each list one node's neighbours: the second would pass for a weight."""
+    longer = [row for row in rows if len(row.fields) > 2]
+    if 0 < len(longer) < len(rows):
+        heads = {row.fields[0] for row in rows}
+        if len(heads) == len(rows) and all(heads.issuperset(row.fields) for row in rows):
+            raise source.error("if each line lists a node's neighbours, put a colon after the node", longer[0].line)
+
+
 def _note_doubts(source: Source, rows: list[Row], names: list[str]) -> None:
     """Say how what may be a slip was read."""
+    if any(len(row.fields) > 2 for row in rows):
+        notes.info(f"{source.name}: read the third number on a line as the edge's weight, and ignored it")
+    if odd := next(filter(_ARROW.search, names), None):
+        notes.warning(f"{source.name}: read {quoted(odd)} as the name of one node")
     spellings: dict[str, str] = {}
     for name in names:
         if len(name) > 1 and (other := spellings.setdefault(name.casefold().rstrip("."), name)) != name:
@@ -96,8 +126,8 @@ def _rows(source: Source) -> list[Row]:
         lines = _bracketed(source, lines)
     elif all(_NEIGHBOURS.fullmatch(line.text) for line in lines):
         return [row for line in lines for row in _neighbour_rows(line)]
-    elif len(lines) == 1 and all(map(_DASHED_NUMBERS.fullmatch, parts := re.split(r"[,;\s]+", lines[0].text))):
-        lines = [Line(lines[0].number, part) for part in parts]
+    elif len(lines) == 1 and _EDGES_ON_A_LINE.fullmatch(lines[0].text):
+        lines = [Line(lines[0].number, edge) for edge in re.findall(_NUMBERED_EDGE, lines[0].text)]
     # A name may hold a delimiter, so the one on most lines goes first.
     delimiters = sorted("\t;,|", key=lambda mark: -sum(mark in line.text.rstrip() for line in lines))
     return [row for line in lines for row in _split(source, line, delimiters)]
@@ -123,6 +153,9 @@ def _neighbour_rows(line: Line) -> list[Row]:
 
 def _without_headings(source: Source, rows: list[Row]) -> list[Row]:
     """The rows after any title and header, without empty fields. A header that names the ends picks their columns."""
+    if _is_data_frame(rows):
+        notes.info(f"{source.name}: read line {rows[0].line} as a header, and the first column as row numbers")
+        return _filled([_columns(row, [1, 2]) for row in rows[1:]])
     for index, header in enumerate(rows[:3]):
         ends = [column for column, field in enumerate(header.fields) if _HEADERS.fullmatch(field)]
         after_titles = all(len(row.fields) - row.fields.count("") == 1 or not _is_edge(row) for row in rows[:index])
@@ -141,6 +174,14 @@ def _without_headings(source: Source, rows: list[Row]) -> list[Row]:
     return rows
 
 
+def _is_data_frame(rows: list[Row]) -> bool:
+    """Whether two columns stand under a header and beside row numbers, as pandas and R write them."""
+    if len(rows) < 2 or len(rows[0].fields) != 3 or rows[0].fields[0]:
+        return False
+    first = int(rows[1].fields[0] == "1")
+    return all(row.fields[0] == str(number) for number, row in enumerate(rows[1:], start=first))
+
+
 def _columns(row: Row, columns: list[int]) -> Row:
     return replace(row, fields=[row.fields[column] for column in columns if column < len(row.fields)])
 
@@ -155,9 +196,12 @@ def _filled(rows: list[Row]) -> list[Row]:
 
 def _split(source: Source, line: Line, delimiters: list[str]) -> list[Row]:
     """The line's row; or for a path such as `a -- b -- c`, one for each edge."""
-    delimiter = next((mark for mark in delimiters if mark in line.text.rstrip()), " ")
-    text = line.text.strip() if delimiter == " " else line.text
-    if delimiter == " " and "-" in text:
+    if plain := _PLAIN_EDGE.fullmatch(line.text):  # By far the commonest line, in lists of millions.
+        return [Row(line.number, [plain[1], plain[3]], delimited=plain[2] != " ")]
+    text = line.text.rstrip("; ") if _ARROW.search(line.text) else line.text
+    delimiter = next((mark for mark in delimiters if mark in text.rstrip()), " ")
+    if delimiter == " ":
+        text = text.strip()
         path = text.split("-") if _DASHED_NUMBERS.fullmatch(text) else [end.strip() for end in _ARROW.split(text)]
         if len(path) > 1 and all(path):
             return [Row(line.number, list(ends), delimited=False) for ends in pairwise(path)]

@@ -127,19 +127,19 @@ def parse_weights(text: str) -> Sequence[int]:
     return GAME_POPULATIONS if text.strip().lower() == "game" else parse_numbers(text, "the weights")
 
 
-def layout_from_source(source: Source, overrides: Document, graph: Document | None) -> tuple[City, Int32s]:
+def layout_from_source(source: Source, overrides: Document, graph: City | None) -> tuple[City, Int32s]:
     """A typed layout and its city: the grid that the tiers cover, or else `graph`. Or those of a result."""
     if source.is_json:
         document = decode_one(source)
         with source.blamed():
             holder = document.get("solution") if isinstance(document.get("solution"), dict) else document
             problem = {key: value for key, value in problem_in(document, "towers").items() if key != "layout"}
-            city = city_from_document(graph or problem, overrides)
+            city = graph or city_from_document(problem, overrides)
             return city, city._layout_from(typed(holder, dict[str, Any], "solution").get("layout"))
     rows = read_numbers(source, blanks=_HOLE_MARKS, digits=graph is None)
     tiers = np.array([[max(-1, min(tier or 0, 2**31)) for tier in row] for row in rows])
     with source.blamed():
-        city = city_from_document(graph or {"mask": tiers != 0}, overrides)
+        city = graph or city_from_document({"mask": tiers != 0}, overrides)
         return city, city._layout_from(tiers.ravel() if graph else tiers)
 
 

@@ -3,16 +3,15 @@
 import difflib
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gridwright.core import limits
-from gridwright.core.documents import Document, decode_one, problem_in
+from gridwright.core.documents import Document
 from gridwright.core.errors import InputError, quoted
 from gridwright.core.files import PathLike
 from gridwright.core.text import Source
 from gridwright.towers.edge_lists import read_edge_list
-from gridwright.towers.formats import city_from_document
+from gridwright.towers.formats import city_from_document, city_from_source
 from gridwright.towers.rules import City
 
 if TYPE_CHECKING:
@@ -49,7 +48,7 @@ _NUMBERED = {
     "wheel": 100_000,
 }
 _LETTERS = {"k": "complete", "c": "cycle", "q": "hypercube", "p": "path"}
-_GRAPH6 = re.compile(r"(?:>>graph6<<)?[?-~]+")
+_GRAPH6_LINES = re.compile(r"(?:\s*+(?:>>graph6<<)?[?-~]++[ \t]*+$)++\s*", re.MULTILINE)
 
 
 def read_graph(
@@ -69,26 +68,30 @@ def read_graph(
     >>> read_graph("a b / b c").names
     ('a', 'b', 'c')
     """
-    return city_from_document(graph_problem(source), {"tiers": tiers, "weights": weights, "demolition": demolition})
+    return graph_city(source, {"tiers": tiers, "weights": weights, "demolition": demolition})
 
 
-def graph_problem(word: PathLike) -> Document:
-    """The `problem` object for what `--graph` names."""
+def graph_city(word: PathLike, overrides: Document) -> City:
+    """The city that `--graph` names."""
     if isinstance(word, str) and (named := _named(word)) is not None:
-        return _problem_of(named) | {"names": None}
+        return city_from_document(_problem_of(named) | {"names": None}, overrides)
     source = Source.from_argument(word)
     if source.is_json:
-        document = decode_one(source)
-        with source.blamed():
-            return problem_in(document, "towers")
+        return city_from_source(source, overrides)
+    problem = _read_problem(source)
+    with source.blamed():
+        return city_from_document(problem, overrides)
+
+
+def _read_problem(source: Source) -> Document:
     if source.text.lstrip().startswith("<"):
         return _problem_of(_read_graphml(source))
-    lines = [line.strip() for line in source.lines if line.strip()]
-    is_graph6 = bool(lines) and all(map(_GRAPH6.fullmatch, lines))
-    if is_graph6 and (len(lines) == 1 or Path(str(word)).suffix.lower() in (".g6", ".graph6")):
-        return _problem_of(_read_graph6(source, lines))
-    if source.inline and len(lines) == 1 and re.fullmatch(r"\w+", lines[0]):
-        raise _unknown_name(lines[0])
+    if _GRAPH6_LINES.fullmatch(source.text):
+        lines = source.text.split()
+        if len(lines) == 1 or source.name.lower().endswith((".g6", ".graph6")):
+            return _problem_of(_read_graph6(source, lines))
+    if source.inline and (name := re.fullmatch(r"\s*(\w+)\s*", source.text)):
+        raise _unknown_name(name[1])
     return read_edge_list(source)
 
 

@@ -29,6 +29,14 @@ def styles_for(highest: int) -> list[Style]:
     return [Style(fill, str(tier), ink_on(fill)) for tier, fill in enumerate(fills, start=1)]
 
 
+def require_drawable(city: City, extension: str) -> None:
+    """Refuse a city that is too large for a picture in this format."""
+    if city.mask is None and extension in (".svg", ".pdf", ".png", ".gif"):
+        limits.require_within(city.plots, _DRAWN_NODES, "nodes in a picture")
+    elif city.mask is not None and extension in (".svg", ".pdf"):
+        limits.require_within(city.mask.size, limits.VECTOR_CELLS, "cells in an SVG or PDF (a PNG takes more)")
+
+
 def scene(city: City, layout: Int32s, caption: str, *, highest: int = 0, marked: int | None = None) -> Scene:
     """The layout above its caption, with a ring round the `marked` plot."""
     styles, title = styles_for(highest or int(layout.max())), f"{city}. {caption}"
@@ -88,7 +96,7 @@ def _positions(city: City) -> FloatGrid:
     """Where each node goes: springs place a small graph, and a large one stands in a ring."""
     import networkx as nx
 
-    limits.require_within(city.plots, _DRAWN_NODES, "nodes in a picture")
+    require_drawable(city, ".svg")
     graph: nx.Graph[int] = nx.empty_graph(city.plots)
     graph.add_edges_from(city.edges.tolist())
     places = nx.circular_layout(graph)

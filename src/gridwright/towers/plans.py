@@ -86,13 +86,14 @@ def trimmed(graph: Graph, plan: Plan) -> Plan:
     turns = np.argsort(plots, kind="stable")
     starts = np.concatenate([[0], np.bincount(plots, minlength=len(plan.layout)).cumsum()])
     timelines = _Timelines(starts, turns, plan.moves[turns, 1], np.zeros(len(turns), np.bool_))
-    _drop_useless(graph, timelines, np.ones(len(plan.layout), np.bool_))
+    _drop_useless(graph, timelines, np.ones(len(plan.layout), np.bool_), np.zeros(len(plan.layout), np.bool_))
     return Plan(plan.layout, np.delete(plan.moves, turns[timelines.dropped], axis=0))
 
 
 @kernel
-def _drop_useless(graph: Graph, timelines: _Timelines, doubtful: Bools) -> None:
-    # Dropping a move can make others useless up to two plots away, so those plots are looked at again.
+def _drop_useless(graph: Graph, timelines: _Timelines, doubtful: Bools, beside_a_drop: Bools) -> None:
+    # Dropping a move can make others useless up to two plots away, so those plots are looked at again. The
+    # second step is taken once a round, or a hub's neighbours would all be visited for each drop beside it.
     again = True
     while again:
         again = False
@@ -101,13 +102,19 @@ def _drop_useless(graph: Graph, timelines: _Timelines, doubtful: Bools) -> None:
                 continue
             doubtful[plot] = False
             for entry in range(timelines.starts[plot + 1] - 1, timelines.starts[plot] - 1, -1):
-                if timelines.dropped[entry] or not _is_useless(graph, timelines, plot, entry):
-                    continue
-                timelines.dropped[entry] = again = True
-                for near in graph.neighbours[graph.starts[plot] : graph.starts[plot + 1]]:
-                    doubtful[near] = True
-                    for far in graph.neighbours[graph.starts[near] : graph.starts[near + 1]]:
-                        doubtful[far] = True
+                if not timelines.dropped[entry] and _is_useless(graph, timelines, plot, entry):
+                    timelines.dropped[entry] = again = True
+                    _mark_neighbours(graph, plot, beside_a_drop)
+        for plot in range(len(doubtful)):
+            if beside_a_drop[plot]:
+                beside_a_drop[plot], doubtful[plot] = False, True
+                _mark_neighbours(graph, plot, doubtful)
+
+
+@helper
+def _mark_neighbours(graph: Graph, plot: int, marks: Bools) -> None:
+    for slot in range(graph.starts[plot], graph.starts[plot + 1]):
+        marks[graph.neighbours[slot]] = True
 
 
 @helper
@@ -122,12 +129,16 @@ def _is_useless(graph: Graph, timelines: _Timelines, plot: int, entry: int) -> b
     if following == timelines.starts[plot + 1]:
         return False
     for user in graph.neighbours[graph.starts[plot] : graph.starts[plot + 1]]:
-        for use in range(timelines.starts[user], timelines.starts[user + 1]):
+        for use in range(_entry_from(timelines, user, built), timelines.starts[user + 1]):
             turn = timelines.turns[use]
-            if built < turn < timelines.turns[following] and timelines.tiers[use] > tier and not timelines.dropped[use]:
+            if turn > timelines.turns[following]:
+                break
+            if timelines.tiers[use] > tier and not timelines.dropped[use]:
                 holders = 0
                 for other in graph.neighbours[graph.starts[user] : graph.starts[user + 1]]:
                     holders += _tier_before(timelines, other, turn) == tier
+                    if holders > 1:
+                        break
                 if holders == 1:
                     return False
     return True
@@ -135,7 +146,17 @@ def _is_useless(graph: Graph, timelines: _Timelines, plot: int, entry: int) -> b
 
 @helper
 def _tier_before(timelines: _Timelines, plot: int, turn: int) -> int:
-    for entry in range(timelines.starts[plot + 1] - 1, timelines.starts[plot] - 1, -1):
-        if timelines.turns[entry] < turn and not timelines.dropped[entry]:
+    for entry in range(_entry_from(timelines, plot, turn) - 1, timelines.starts[plot] - 1, -1):
+        if not timelines.dropped[entry]:
             return int(timelines.tiers[entry])
     return 1
+
+
+@helper
+def _entry_from(timelines: _Timelines, plot: int, turn: int) -> int:
+    """The plot's first entry at or after `turn`, by bisection: a hub may be rebuilt thousands of times."""
+    low, high = timelines.starts[plot], timelines.starts[plot + 1]
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if timelines.turns[middle] < turn else (low, middle)
+    return int(low)

@@ -10,6 +10,7 @@ from gridwright.core.budget import Budget, Resources, whole_number
 from gridwright.core.errors import InputError, one_of
 from gridwright.core.results import Status
 from gridwright.towers.answers import Answer, Construction, check_answer
+from gridwright.towers.footprint import make_room
 from gridwright.towers.formats import city_document
 from gridwright.towers.rules import City, check
 
@@ -64,7 +65,7 @@ def solve(
     Raises
     ------
     LimitError
-        If a method other than `auto` was chosen and does not fit the city or the memory.
+        If the city does not fit the memory, or a method other than `auto` does not fit the city or the memory.
     Interrupted
         On Ctrl-C. Its `result` is the best answer so far.
 
@@ -83,6 +84,7 @@ def solve(
     budget = Budget(
         time_limit, lambda: {"command": "towers solve", "problem": city_document(city), "seed": seed}, **resources
     )
+    make_room(budget, city.plots, len(city.edges))
 
     def search() -> Answer:
         prepare(budget)
@@ -135,6 +137,7 @@ def build(
     """
     _require_city(city)
     tiers, budget = city._layout_from(layout), Budget(time_limit, **resources)
+    make_room(budget, city.plots, len(city.edges))
 
     def search() -> Construction:
         prepare(budget)

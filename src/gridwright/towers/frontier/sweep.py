@@ -139,7 +139,9 @@ def sweep_along(route: Route, record: Record) -> Sweep | None:
         kind = kinds.setdefault((ceilings[step], *across), len(kinds))
         columns.append((radix ** len(kept), _slots(closing), _slots(opening), kind))
     kept_states, closing_slots, opening_slots, kind_of = np.array(columns, np.int64).T.copy()
-    stars = [stars_for(record.top, demolition, *kind) for kind in kinds]
+    stars = [stars_for(record.top, demolition, *kind) for kind in kinds if not record.budget.spent]
+    if len(stars) < len(kinds):
+        return None
     first_option = _firsts([star.tiers for star in stars])
     return Sweep(
         radix=radix,
