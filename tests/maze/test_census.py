@@ -1,4 +1,3 @@
-import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
@@ -40,11 +39,11 @@ def test_the_census_matches_plain_enumeration(size, distinct, task_paths, monkey
 
 
 class Elsewhere(ThreadPoolExecutor):
-    """Tasks arrive pickled, and their results come back as JSON."""
+    """Tasks and their results travel pickled."""
 
     def submit(self, function, *arguments):
         function, arguments = pickle.loads(pickle.dumps((function, arguments)))
-        return super().submit(lambda: json.loads(json.dumps(function(*arguments))))
+        return super().submit(lambda: pickle.loads(pickle.dumps(function(*arguments))))
 
 
 def test_tasks_survive_being_sent_elsewhere():

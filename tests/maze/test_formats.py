@@ -24,6 +24,7 @@ FORMS = [
     "Sunday's puzzle\n\n# by Ann\nROWS = [1, None, 1]\nColumns = [2, 1, 2, 0]  # left to right\nEnd = (2, 2)",
     'sep=;\n;;;;\n"rows";1;?;1;\n"cols";2;1;2;0\n"end";2;2;;\n;;;;\n',
     "rows\t1\t-\t1\t\ncols\t2\t1\t2\t0\nend\t2\t2\t\t",
+    "cols = np.array([2, 1, 2, 0])\nrows = [1, None, 1]\nend = [2, 2]",
     "rows 1 ? 1, cols 2 1 2 0, end 2,2",
     "3 × 4\nRow clues: 1 ? 1\nColumn clues: 2 1 2 0\nend 2 2",
     "rows;1,0;?;1,0\ncols;2,0;1,0;2,0;0,0\nend;2;2",

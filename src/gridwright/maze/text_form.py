@@ -96,6 +96,8 @@ def data_of(source: Source) -> list[str]:
         limits.require_within(sum(map(source.text.count, "\n/]")), _MOST_LINES, "lines in one puzzle")
     if not any(without_comment(line).strip(_MARGIN) for line in source.lines):
         raise source.error("there is no puzzle here")
+    if "=" in source.text:  # To the shared reader, `cols = [1, 2]` is a matrix, whose name means nothing.
+        source = Source.from_text(_LABEL.sub(lambda label: label[0].replace("=", ":"), source.text), source.name)
     return [line.text for line in data_lines(source, _plain, _is_title) if not is_blank(line.text)]
 
 
