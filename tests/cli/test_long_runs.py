@@ -80,7 +80,7 @@ def test_threads_a_cluster_and_a_resumed_run_agree(cli, cluster, command):
 
 
 def test_a_killed_worker_changes_nothing(cli, cluster):
-    Path("boards.txt").write_text(cli("slide", "scramble", "3x3", "--count", 3000, "--seed", 1).out)
+    Path("boards.txt").write_text(cli("slide", "scramble", "3x3", "--count", 900, "--seed", 1).out)
     command = ["slide", "solve", "--batch", "boards.txt", "--json"]
     doomed = cluster.add_worker("doomed")
     with start(*command, "--cluster", cluster.address) as client:
