@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from gridwright.core.arrays import Int64s, UInt8s
 from gridwright.core.kernel import helper
 
+A = TypeVar("A", bound=NDArray[Any])
 F = TypeVar("F", bound=Callable[..., Any])
 
 _WORD = 2**64 - 1
@@ -106,6 +107,25 @@ def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
 overload(prefetch, strict=False, jit_options={"forceinline": True})(
     lambda array, index: lambda array, index: _prefetch(array, index)
 )
+
+
+def apart(array: A) -> A:
+    """`array` itself, with its origin hidden from the compiler.
+
+    A loop that reads one slice of an array and writes another with a different stride is not vectorised, for fear
+    that they overlap. For slices of unknown origin, the compiler tests that when the loop starts.
+    """
+    return array
+
+
+@numba.extending.lower_builtin(apart, numba.types.Array)  # type: ignore[untyped-decorator]
+def _hide_origin(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    view = context.make_array(signature.return_type)(context, builder, values[0])
+    view.data = builder.asm(ir.FunctionType(view.data.type, [view.data.type]), "", "=r,0", [view.data], False)
+    return view._getvalue()
+
+
+numba.extending.type_callable(apart)(lambda context: lambda array: array)
 
 
 @helper

@@ -6,7 +6,7 @@ from gridwright.tiles.board import ALL_TILES, board_of, label, narrow, set_of
 from gridwright.tiles.names import NAMES
 from gridwright.tiles.record import NO_SCORES, Record
 from gridwright.tiles.strategy import maximise
-from gridwright.tiles.sweep.steps import Regions
+from gridwright.tiles.sweep.steps import Regions, rolling_layout_of
 from gridwright.tiles.sweep.tables import fill_sets
 
 _SWEPT_WORK = 2**28
@@ -53,7 +53,7 @@ def _plain_cures(record: Record, owned: int) -> int | None:
     curing = ALL_TILES
     for batch in regions.batches(range(regions.count)):
         steps = regions.steps_of(batch)
-        layout = steps.rolling_layout()
+        layout = rolling_layout_of(steps.free)
         tables = np.empty(2 * layout.sizes.max(), np.int32)
         tables[layout.starts[-1]] = curing
         fill_sets(layout, sets[steps.tiles], tables, record.budget.flag)

@@ -23,7 +23,7 @@ from gridwright.tiles.board import NOWHERE
 from gridwright.tiles.names import EAST, NORTH, SOUTH
 from gridwright.tiles.record import Quota
 from gridwright.tiles.sweep.exact import OutOfTimeError, costs_for
-from gridwright.tiles.sweep.steps import FORBIDDEN, WIRE, Steps
+from gridwright.tiles.sweep.steps import FORBIDDEN, WIRE, Steps, layout_of, widths_of
 from gridwright.tiles.sweep.tables import CHOICES, WIDE_CAP, Layout, enter, fill_wide
 
 WIDEST = 15
@@ -155,11 +155,11 @@ class Diagram:
         budget: Budget,
     ) -> None:
         self.steps, self._most_states, self._budget = steps, most_states, budget
-        (connected, quotas), widths = rules, steps.widths
+        (connected, quotas), widths = rules, widths_of(steps.free)
         vertical = widths[1:] - (steps.free & EAST > 0)
         if (connected and vertical.max() >= WIDEST) or np.ldexp(8.0, widths).sum() > budget.memory / 2:
             raise TooManyStatesError
-        layout, self._costs = steps.layout(), costs_for(scores, WIDE_CAP)
+        layout, self._costs = layout_of(steps.free), costs_for(scores, WIDE_CAP)
         costs = np.array([*self._costs.of[:FORBIDDEN], WIDE_CAP], np.int64)
         remaining, closes = np.zeros(layout.starts[-1] + 1, np.int64), np.zeros(len(steps.free), np.uint8)
         fill_wide(layout, costs[steps.tiles], remaining, 0, len(steps.free), budget.flag)

@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from gridwright.core.arrays import Floats, Int64s, UInt8s
 from gridwright.core.budget import Budget
 from gridwright.core.tasks import run_slices
+from gridwright.tiles.names import NORTH, WEST
 from gridwright.tiles.sweep import tables
-from gridwright.tiles.sweep.steps import FORBIDDEN, Steps
+from gridwright.tiles.sweep.steps import FORBIDDEN, Steps, layout_of, rolling_layout_of
 from gridwright.tiles.sweep.tables import NARROW_CAP, WIDE_CAP, Layout
 
-_KEPT_ENTRIES = 2**22  # Beyond this, only some tables are kept, and the others are made again when they are needed.
+_KEPT_ENTRIES = 2**20
 _MODULUS_BITS = 49
+_PATTERNS = np.arange(16)
 
 
 class OutOfTimeError(Exception):
@@ -45,56 +47,66 @@ def costs_for(scores: Int64s, cells: int) -> Costs:
 
 def memory_of(work: float, cells: int, scores: Int64s) -> int:
     """About how many bytes `best_fill` needs for a region."""
-    return int(costs_for(scores, cells).of.itemsize * (3 * work / math.sqrt(cells) + 32 * cells))
+    return int(costs_for(scores, cells).of.itemsize * (3 * work / math.sqrt(cells) + 48 * cells))
 
 
 def best_fill(steps: Steps, scores: Int64s, dice: Int64s, budget: Budget) -> UInt8s | None:
-    """The patterns of a fill with the highest score; None if there is no fill."""
-    costs, whole = costs_for(scores, len(steps.free)), steps.layout()
+    """The patterns of a fill with the highest score; None if there is no fill.
+
+    Of a large sweep's tables only those between *segments* are kept. A segment is then swept again when the state
+    at its start is known. That fixes the north sides of its first row, so its tables are small this time.
+    """
+    costs, layout = costs_for(scores, len(steps.free)), layout_of(steps.free)
     is_narrow = costs.of.dtype == np.uint16
     fill: Any = tables.fill_narrow if is_narrow else tables.fill_wide
     trace: Any = tables.trace_narrow if is_narrow else tables.trace_wide
-    marks, rolling, kept = _with_checkpoints(whole)
     worths, patterns = costs.of[steps.tiles], np.empty(len(steps.free), np.uint8)
-    entries = np.empty(max((layout.starts + layout.sizes).max() for layout in (rolling, kept)), costs.of.dtype)
-    entries[kept.starts[-1]] = state = 0
 
-    def work(layout: Layout, first: int, last: int) -> None:
-        fill(layout, worths, entries, first, last, budget.flag)
-        if budget.flag[0] or (len(marks) > 2 and budget.spent):
+    def sweep(part: Layout, part_worths: NDArray[Any], room: NDArray[Any], first: int, last: int) -> None:
+        fill(part, part_worths, room, first, last, budget.flag)
+        if budget.flag[0] or (first and budget.spent):
             raise OutOfTimeError
 
+    if layout.starts[-1] <= _KEPT_ENTRIES:
+        entries = np.empty(layout.starts[-1] + 1, costs.of.dtype)
+        entries[-1] = 0
+        sweep(layout, worths, entries, 0, len(patterns))
+        trace(layout, worths, entries, patterns, dice)
+        return None if entries[0] == costs.cap else patterns
+    marks, layout = _in_segments(layout)
+    entries, state = np.zeros((layout.starts + layout.sizes).max(), costs.of.dtype), 0
     for first, last in reversed(list(pairwise(marks))):
-        work(rolling if first else kept, first, last)
-    if entries[kept.starts[0]] == costs.cap:
+        sweep(layout, worths, entries, first, last)
+    if entries[0] == costs.cap:
         return None
     for first, last in pairwise(marks):
-        if first:
-            work(kept, first + 1, last)
-        state = trace(kept, worths, entries, first, last, state, patterns, dice)
+        free, open_edges = layout.free[first:last].copy(), int(layout.sizes[first]).bit_length() - 1
+        known = np.flatnonzero(free & NORTH)[:open_edges]
+        norths, passing = np.zeros(len(free), np.uint8), open_edges - len(known)
+        norths[known], free[known] = state >> np.arange(len(known)) & 1, free[known] - NORTH
+        part, part_worths = layout_of(free), np.take_along_axis(worths[first:last], _PATTERNS | norths[:, None], 1)
+        room, state = np.empty(part.starts[-1] + part.sizes[-1], entries.dtype), state >> len(known)
+        room[part.starts[-1] :] = entries[layout.starts[last] :][state : layout.sizes[last] : 1 << passing]
+        sweep(part, part_worths, room, 0, len(free))
+        state |= trace(part, part_worths, room, patterns[first:last], dice) << passing
+        patterns[first:last] |= norths
     return patterns
 
 
-def _with_checkpoints(whole: Layout) -> tuple[list[int], Layout, Layout]:
-    """The steps that bound the segments, and two layouts in which the tables at those steps have places of their own.
-
-    In the first the other tables take turns in two places; in the second, those of each segment stand side by side.
-    """
-    steps, total, largest = len(whole.free), int(whole.starts[-1]), int(whole.sizes.max())
-    if total <= _KEPT_ENTRIES:
-        return [0, steps], whole, whole
-    segments = whole.starts // max(math.isqrt(total * largest), _KEPT_ENTRIES // 8)
-    marks = np.union1d(np.flatnonzero(np.diff(segments, prepend=-1)), [steps])
-    own = whole.sizes[marks].cumsum()
-    rolling = own[-1] + np.arange(steps + 1) % 2 * largest
-    kept = own[-1] + whole.starts - whole.starts[marks[np.searchsorted(marks, np.arange(steps + 1), "right") - 1]]
-    rolling[marks] = kept[marks] = own - whole.sizes[marks]
-    return marks.tolist(), whole._replace(starts=rolling), whole._replace(starts=kept)
+def _in_segments(whole: Layout) -> tuple[list[int], Layout]:
+    """The steps that bound the segments, each with no west edge; and a layout in which only their tables last."""
+    total, largest, breaks = int(whole.starts[-1]), int(whole.sizes.max()), np.flatnonzero(whole.free & WEST == 0)
+    segments = whole.starts[breaks] // max(math.isqrt(total * largest // 2), _KEPT_ENTRIES // 2)
+    marks = np.append(breaks[np.diff(segments, prepend=-1) > 0], len(whole.free))
+    ends = whole.sizes[marks].cumsum()
+    starts = ends[-1] + np.arange(len(whole.sizes)) % 2 * largest
+    starts[marks] = ends - whole.sizes[marks]
+    return marks.tolist(), whole._replace(starts=starts)
 
 
 def count_fills(steps: Steps, budget: Budget) -> int:
     """The number of fills, from its residues by enough coprime moduli."""
-    layout, weights = steps.rolling_layout(), (steps.tiles != FORBIDDEN).astype(np.float64)
+    layout, weights = rolling_layout_of(steps.free), (steps.tiles != FORBIDDEN).astype(np.float64)
     size = 2 * int(layout.sizes.max())
     budget.require_memory(8 * size * budget.workers, "counting these fills")
     # No step has more ways on than its most choices for any one north and west.
@@ -129,7 +141,7 @@ class Weighing:
     """The tables from which fills are drawn, each in proportion to the product of its tiles' weights."""
 
     def __init__(self, steps: Steps) -> None:
-        self.steps, self._layout = steps, steps.layout()
+        self.steps, self._layout = steps, layout_of(steps.free)
         self._entries = np.ones(self._layout.starts[-1] + 1)
 
     def weigh(self, weights: Floats, budget: Budget) -> None:

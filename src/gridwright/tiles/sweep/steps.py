@@ -32,25 +32,29 @@ class Steps(NamedTuple):
     free: UInt8s
     tiles: UInt8Grid
 
-    @property
-    def widths(self) -> Int64s:
-        """The number of open edges before each step, and after the last."""
-        return np.concatenate([[0], _GROWTH[self.free].cumsum()])
-
-    def layout(self) -> Layout:
-        """The layout in which all the tables stand one after another."""
-        sizes = 1 << self.widths
-        return Layout(self.free, sizes, sizes.cumsum() - sizes)
-
-    def rolling_layout(self) -> Layout:
-        """The layout of only two tables, which are used by turns."""
-        sizes = 1 << self.widths
-        return Layout(self.free, sizes, np.arange(len(sizes)) % 2 * sizes.max())
-
     def spelled(self, patterns: UInt8s) -> tuple[Int32s, UInt8s]:
         """The cells, and the tiles that a pattern for each step gives them."""
         real = np.flatnonzero(self.cells != NOWHERE)
         return self.cells[real], self.tiles[real, patterns[real]]
+
+
+def widths_of(free: UInt8s) -> Int64s:
+    """The number of open edges before each step that has these free sides, and after the last."""
+    widths = np.zeros(len(free) + 1, np.int64)
+    _GROWTH[free].cumsum(out=widths[1:])
+    return widths
+
+
+def layout_of(free: UInt8s) -> Layout:
+    """The layout in which all the tables stand one after another."""
+    sizes = 1 << widths_of(free)
+    return Layout(free, sizes, sizes.cumsum() - sizes)
+
+
+def rolling_layout_of(free: UInt8s) -> Layout:
+    """The layout of only two tables, which are used by turns."""
+    sizes = 1 << widths_of(free)
+    return Layout(free, sizes, np.arange(len(sizes)) % 2 * sizes.max())
 
 
 def joined(pieces: Sequence[Steps]) -> Steps:
@@ -161,7 +165,7 @@ class Regions:
         if flat_work > 2.0**50:
             return [flat_work] * 2
         orders = (self._ordered(region, is_turned)[1] for is_turned in (False, True))
-        return [float(np.ldexp(1.0, _GROWTH[free].cumsum().clip(max=_WIDEST)).sum()) for free in orders]
+        return [float(np.ldexp(1.0, widths_of(free).clip(max=_WIDEST)).sum()) for free in orders]
 
 
 def _with_wires(board: Board, cells: Int32s, links: UInt8s, is_turned: bool) -> tuple[Int32s, UInt8s]:

@@ -19,7 +19,7 @@ from numba.extending import overload
 from numpy.typing import NDArray
 
 from gridwright.core.arrays import FloatGrid, Floats, Int32Grid, Int32s, Int64Grid, Int64s, UInt8s, UInt16Grid, UInt16s
-from gridwright.core.intrinsics import is_raised, random_fraction
+from gridwright.core.intrinsics import apart, is_raised, random_fraction
 from gridwright.core.kernel import helper, kernel
 from gridwright.tiles.names import EAST, NORTH, SOUTH, WEST
 
@@ -94,7 +94,7 @@ def step_back(layout: Layout, worths: Table, tables: Table, step: int) -> None:
         worth = worths[step, WEST * west :]
         closed = worth[0], worth[EAST], worth[SOUTH], worth[EAST | SOUTH]
         opened = worth[NORTH], worth[NORTH | EAST], worth[NORTH | SOUTH], worth[NORTH | EAST | SOUTH]
-        before = tables[layout.starts[step] + west * (layout.sizes[step] >> 1) :]
+        before = apart(tables[layout.starts[step] + west * (layout.sizes[step] >> 1) :])
         if free & NORTH:
             for index in range(np.uint64(rest)):
                 ahead = neither[index], eastward[index], southward[index], both[index]
@@ -116,11 +116,10 @@ def enter(layout: Layout, step: int, state: int) -> tuple[int, tuple[int, int, i
 
 
 @helper
-def pick_cheapest(
-    layout: Layout, costs: Table, tables: Table, steps: tuple[int, int], state: int, patterns: UInt8s, dice: Int64s
-) -> int:
-    """Choose the `patterns` of these steps, at random among the cheapest. Returns the state after them."""
-    for step in range(steps[0], steps[1]):
+def pick_cheapest(layout: Layout, costs: Table, tables: Table, steps: int, patterns: UInt8s, dice: Int64s) -> int:
+    """Choose the `patterns` of the first `steps`, at random among the cheapest. Returns the state after them."""
+    state = 0
+    for step in range(steps):
         entry, following = enter(layout, step, state)
         least, ties = 3 * WIDE_CAP, 0
         for choice in range(4):
@@ -207,17 +206,13 @@ def fill_weights(layout: Layout, weights: FloatGrid, tables: Floats, modulus: fl
 
 
 @kernel
-def trace_narrow(
-    layout: Layout, costs: UInt16Grid, tables: UInt16s, first: int, last: int, state: int, out: UInt8s, dice: Int64s
-) -> int:
-    return pick_cheapest(layout, costs, tables, (first, last), state, out, dice)
+def trace_narrow(layout: Layout, costs: UInt16Grid, tables: UInt16s, patterns: UInt8s, dice: Int64s) -> int:
+    return pick_cheapest(layout, costs, tables, len(patterns), patterns, dice)
 
 
 @kernel
-def trace_wide(
-    layout: Layout, costs: Int64Grid, tables: Int64s, first: int, last: int, state: int, out: UInt8s, dice: Int64s
-) -> int:
-    return pick_cheapest(layout, costs, tables, (first, last), state, out, dice)
+def trace_wide(layout: Layout, costs: Int64Grid, tables: Int64s, patterns: UInt8s, dice: Int64s) -> int:
+    return pick_cheapest(layout, costs, tables, len(patterns), patterns, dice)
 
 
 @kernel

@@ -159,5 +159,5 @@ def cheapest(bench: Bench, steps: int) -> int:
             for index in range(len(table)):
                 table[index] -= least
             lowered += np.int64(least)
-    pick_cheapest(bench.layout, bench.costs, bench.tables, (0, steps), 0, bench.patterns, bench.dice)
+    pick_cheapest(bench.layout, bench.costs, bench.tables, steps, bench.patterns, bench.dice)
     return lowered
