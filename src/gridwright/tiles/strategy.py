@@ -34,6 +34,7 @@ _CPSAT_SECONDS_PER_WORK = 2e-10
 _LEAST_CPSAT_SECONDS = 0.2
 _CPSAT_CELLS = 5000
 _CPSAT_CELLS_WITHOUT_A_FILL = 100_000
+_PRICED_STRIPS = (9, False), (12, False), (14, False), (14, True), (16, False), (16, True)  # Width, and by columns.
 _CLIMBING_SHAPES = (2, 2), (2, 3), (3, 3)
 _CLIMBING_PATIENCE = 48
 
@@ -92,7 +93,8 @@ class _Solver:
         self.record, self.method, self.seed = record, method, seed
         self._search: Search | None = None
         self._pricing: Pricing | None = None
-        self._pricings = self._cpsat_runs = 0
+        self._pricings = self._pricing_credit = 0
+        self._cpsat_seconds = [0.0]
 
     @property
     def search(self) -> Search:
@@ -103,28 +105,30 @@ class _Solver:
         return passes * _PASS_WORK_PER_CELL * int(np.count_nonzero(self.record.board.free))
 
     def price(self, passes: int) -> None:
-        """Tighten the bound, in wider strips and the other direction each time that the prices have settled."""
-        record = self.record
-        if record.finished or (record.any_fill_will_do and not record.quotas):
-            return
-        if self._pricing is None or self._pricing.has_converged:
-            width = min(10 + self._pricings // 2, 14, max(4, record.budget.memory.bit_length() - 17))
-            self._pricing = Pricing(record, width, self._pricings % 2 == 1)
-            self._pricings += 1
-        record.budget.report("bounding")
-        self._pricing.improve(max(1, passes >> max(0, (self._pricings - 1) // 2)))
+        """Tighten the bound with the work of so many passes. When the prices settle, go on to other strips."""
+        record, self._pricing_credit = self.record, self._pricing_credit + passes
+        while self._pricing_credit > 0 and not record.finished and not (record.any_fill_will_do and record.connected):
+            if self._pricing is None or self._pricing.has_converged:
+                if self._pricings == len(_PRICED_STRIPS):
+                    return
+                width, by_columns = _PRICED_STRIPS[self._pricings]
+                widest = max(4, record.budget.memory.bit_length() - 15)
+                self._pricing, self._pricings = Pricing(record, min(width, widest), by_columns), self._pricings + 1
+            record.budget.report("bounding")
+            self._pricing.improve()
+            self._pricing_credit -= max(1, 2**self._pricing.width // _PASS_WORK_PER_CELL * 2)
 
     def fall_back(self, passes: int) -> None:
-        """Give CP-SAT its share, if that is enough for it to get anywhere."""
-        record, seconds = self.record, self.work_of(passes) * _CPSAT_SECONDS_PER_WORK
-        cells, has_fill = np.count_nonzero(record.board.free), record.best is not None
-        seconds = max(seconds, passes / 4096) * (1 if has_fill else 4)
-        worth_it = seconds >= max(_LEAST_CPSAT_SECONDS, cells / 4000)
-        if self.method == "auto" and worth_it and not record.finished:
-            if cells <= (_CPSAT_CELLS if has_fill else _CPSAT_CELLS_WITHOUT_A_FILL):
-                self._cpsat_runs += 1
-                with suppress(LimitError):
-                    _cpsat(record, self.seed + passes, seconds, by_cores=has_fill and self._cpsat_runs % 3 > 0)
+        """Give CP-SAT its share if that is enough to get anywhere, and far more than it had the last time."""
+        record, cells, has_fill = self.record, np.count_nonzero(self.record.board.free), self.record.best is not None
+        seconds = max(self.work_of(passes) * _CPSAT_SECONDS_PER_WORK, passes / 4096) * (1 if has_fill else 4)
+        enough = max(_LEAST_CPSAT_SECONDS, cells / 2000, 3 * self._cpsat_seconds[-1])
+        most_cells = _CPSAT_CELLS if has_fill else _CPSAT_CELLS_WITHOUT_A_FILL
+        if self.method == "auto" and seconds >= enough and cells <= most_cells and not record.finished:
+            by_cores = has_fill and (len(self._cpsat_seconds) % 2 == 1 or not (record.connected or record.quotas))
+            self._cpsat_seconds.append(seconds)
+            with suppress(LimitError):
+                _cpsat(record, self.seed + passes, seconds, by_cores=by_cores)
 
 
 class _Plain(_Solver):
@@ -162,11 +166,11 @@ class _Plain(_Solver):
         if search.mend(passes):
             record.offer(search.tiles)
             search.anneal(passes)
-        self.price(passes // 2)
+        self.price(passes)
         if self.method == "auto" and self.work_of(passes) > _FIRST_ALLOWANCE / 4:
             self.exact.solve_within(4 * self.work_of(passes))
             if self.exact.is_open.sum() < open_regions:
-                self._pricing = None
+                self._pricing, self._pricings = None, 0
         self.fall_back(passes)
 
 

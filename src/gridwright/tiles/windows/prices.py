@@ -7,6 +7,7 @@ disagreement, with momentum and a shrinking step. Floats only steer: the prices 
 are rounded down, and the tables' cap can only lower a sum, so the bound is a proof.
 """
 
+import math
 from functools import partial
 
 import numpy as np
@@ -22,10 +23,12 @@ from gridwright.tiles.sweep.tables import NARROW_CAP
 from gridwright.tiles.windows.frames import UNIT, Bench, Workshop, cheapest, frame, scaled_costs, tiling
 
 _FINENESS = 4  # Costs are so many times finer than in the search.
-_LONGEST_STRIP = 512
+_STRIP_ENTRIES = 2**26
+_LONGEST_STRIP = 1024
 _HIGHEST_PRICE = 1500
 _MOMENTUM = 0.7
-_FIRST_STEP, _SHRINKING = 0.25 * UNIT * _FINENESS, 0.97
+_FIRST_STEP, _SHRINKING = 0.5 * UNIT * _FINENESS, 0.95
+_PATIENCE = 16
 
 
 @helper
@@ -81,47 +84,48 @@ class Pricing:
         self._record, self._workshop = record, Workshop(record.budget)
         costs, self._top, times, self._over = scaled_costs(record.scores, record.usable_tiles)
         self._costs, self._times = costs * _FINENESS, times * _FINENESS
-        self._windows = tiling(board, problem.wrap, (width, _LONGEST_STRIP), by_columns, (0, 0))
+        across = board.rows if by_columns else board.cols
+        self.width = width = -(-across // -(-across // width))  # As many strips, but of equal width.
+        length = min(_STRIP_ENTRIES, record.budget.memory // 16) // (width << width + 1)
+        shape = width, max(width, min(length, _LONGEST_STRIP, board.cols if by_columns else board.rows))
+        self._windows = tiling(board, problem.wrap, shape, by_columns, (0, 0))
         self._tiles, self._prices = record.draft.copy(), np.zeros((len(record.draft), 4), np.int32)
         self._cells, self._sides = _cut_edges(board, self._windows)
+        self._others = board.beside[self._cells, self._sides]
+        self._fixed_counts = np.bincount(record.draft[(board.free == 0) & (board.options > 0)], minlength=16)
         self._members = np.array([members for members, _, _ in record.quotas], np.int64)[:, None] >> np.arange(16) & 1
         self._ranges = np.array([quota[1:] for quota in record.quotas], np.int64).reshape(-1, 2)
         self._aims, self._speeds = np.zeros((2, len(self._cells) + len(self._ranges)))
-        self._step = _FIRST_STEP
-        self.bound = record.bound
+        self._step, self._highest_cost, self._stalled = _FIRST_STEP, -math.inf, 0
 
     @property
     def has_converged(self) -> bool:
-        return self._step < 0.1
+        return self._step < 1 or self._stalled > _PATIENCE
 
-    def improve(self, passes: int) -> None:
-        """Solve the strips so many times, tightening the record's bound."""
-        record, board, edges = self._record, self._record.board, len(self._cells)
-        others, fixed = board.beside[self._cells, self._sides], (board.free == 0) & (board.options > 0)
-        fixed_counts = np.bincount(record.draft[fixed], minlength=16)
-        for _ in range(passes):
-            if record.finished or self.has_converged:
-                return
-            prices = np.rint(self._aims).astype(np.int64)
-            self._prices[self._cells, self._sides], tolls = prices[:edges], prices[edges:]
-            self._prices[others, self._sides ^ 2] = -prices[:edges]
-            costs = self._costs + tolls @ self._members
-            work = partial(_solve_strips, board, costs, self._prices, self._tiles, record.budget.flag)
-            if (totals := self._workshop.run(work, self._windows)) is None:
-                return
-            # A fill pays a limit's toll for at most its most tiles, and is paid for at least its least.
-            limits = np.where(tolls > 0, self._ranges[:, 1], self._ranges[:, 0])
-            cost = sum(totals) + int(fixed_counts @ costs) - int(tolls @ limits)
-            self.bound = self._top * record.problem.cells + -cost * self._over // self._times
-            record.tighten(self.bound)
-            gaps = (self._tiles[self._cells] >> self._sides & 1) - (self._tiles[others] >> (self._sides ^ 2) & 1)
-            if not gaps.any() and self._matches():
-                record.offer(self._tiles)
-            counts = self._members @ record.counts_of(self._tiles)[0]
-            excess = counts - np.where(tolls == 0, counts.clip(*self._ranges.T), limits)
-            self._speeds = _MOMENTUM * self._speeds + np.concatenate([gaps, np.sign(excess)])
-            self._aims = (self._aims + self._step * self._speeds).clip(-_HIGHEST_PRICE, _HIGHEST_PRICE)
-            self._step *= _SHRINKING
+    def improve(self) -> None:
+        """Solve the strips, tighten the record's bound, and move the prices."""
+        record, edges, prices = self._record, len(self._cells), np.rint(self._aims).astype(np.int64)
+        self._prices[self._cells, self._sides], tolls = prices[:edges], prices[edges:]
+        self._prices[self._others, self._sides ^ 2] = -prices[:edges]
+        costs = self._costs + tolls @ self._members
+        work = partial(_solve_strips, record.board, costs, self._prices, self._tiles, record.budget.flag)
+        if (totals := self._workshop.run(work, self._windows)) is None:
+            return
+        # A fill pays a limit's toll for at most its most tiles, and is paid for at least its least.
+        limits = np.where(tolls > 0, self._ranges[:, 1], self._ranges[:, 0])
+        cost = sum(totals) + int(self._fixed_counts @ costs) - int(tolls @ limits)
+        record.tighten(self._top * record.problem.cells + -cost * self._over // self._times)
+        self._stalled = 0 if cost > self._highest_cost else self._stalled + 1
+        self._highest_cost = max(self._highest_cost, cost)
+        ours, theirs = self._tiles[self._cells] >> self._sides, self._tiles[self._others] >> (self._sides ^ 2)
+        gaps = (ours & 1) - (theirs & 1)
+        if not gaps.any() and self._matches():
+            record.offer(self._tiles)
+        counts = self._members @ record.counts_of(self._tiles)[0]
+        excess = counts - np.where(tolls == 0, counts.clip(*self._ranges.T), limits)
+        self._speeds = _MOMENTUM * self._speeds + np.concatenate([gaps, np.sign(excess) / 2])
+        self._aims = (self._aims + self._step * self._speeds).clip(-_HIGHEST_PRICE, _HIGHEST_PRICE)
+        self._step *= _SHRINKING
 
     def _matches(self) -> bool:
         """Whether all the strips' sides match. Within a strip they do, unless the cap hid a forbidden pattern."""

@@ -57,7 +57,7 @@ def _appraise(board: Board, tiles: UInt8s, taste: Taste, bench: Bench, step: int
             bench.weights[step, pattern] = taste.weights[tile] * (options >> tile & 1)
         elif options >> tile & 1 or taste.mode == MENDING:
             word = wrapping_product(word, _SHUFFLE)
-            cost = taste.costs[tile] if options >> tile & 1 else _FINE * (1 + np.int64(taste.offences[cell]))
+            cost = taste.costs[tile] if options >> tile & 1 else _FINE * (4 + np.int64(taste.offences[cell]))
             bench.costs[step, pattern] = cost + (shift_right(word, 48) * taste.noise >> 16)
         if not sides:
             return

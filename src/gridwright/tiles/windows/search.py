@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from gridwright.core.arrays import Floats, Int64Grid, Int64s, UInt8s
-from gridwright.tiles.board import NOWHERE
+from gridwright.tiles.board import NOWHERE, label
 from gridwright.tiles.record import CONNECTIONS, Quota, Record, amount_of
 from gridwright.tiles.windows.frames import UNIT, Workshop, scaled_costs, tiling
 from gridwright.tiles.windows.guard import COUNT, LEAST, MEMBERS, MOST, PRESSURE, Guard
@@ -20,7 +20,7 @@ QUICK_STRIP = 7, 32
 GUARDED_SHAPES = (3, 3), (4, 5), (3, 4), (6, 7), (4, 4), (8, 10)
 
 _SPARSENESS = UNIT * (4 - CONNECTIONS)  # Costs that favour connections, whatever the scores.
-_HOT, _COLD = 220, 2
+_HOT, _COLD = 200, 2
 _DENSIFYING_STRIP = 5, 32
 _GUARDED_HEAT = 100
 _LARGEST_GUARDED = 1024
@@ -86,7 +86,7 @@ class Search:
             if not self.record.counts_of(self.tiles)[1] or self.record.budget.spent:
                 break
             self._offences -= self._offences > 0 if done % 8 == 7 else False
-            taste = self._taste(MENDING, self.costs if costs is None else costs, 2 * UNIT if done < 4 else _HOT)
+            taste = self._taste(MENDING, self.costs if costs is None else costs, 2 * UNIT)
             self._revise(self._tiling(QUICK_STRIP if done < 8 else STRIP), taste, self._no_guard)
         return not self.record.counts_of(self.tiles)[1]
 
@@ -108,9 +108,19 @@ class Search:
                 self.guarded_pass(GUARDED_SHAPES[done % len(GUARDED_SHAPES)], noise=noise)
             else:
                 self.plain_pass(STRIP, noise)
-            if left < 0.1 or self.record.best is None:
+            if self.record.best is None or (self.guarded and left < 0.25):
                 self.record.offer(self.tiles)
+        if not self.guarded:
+            self._take_what_is_better()
         self.record.offer(self.tiles)
+
+    def _take_what_is_better(self) -> None:
+        """The edges on which the draft and the best fill differ fall into groups. Take each from the better of them."""
+        best, scores = self.record.best, self.record.scores
+        if best is not None:
+            groups, count = label(self.record.board, best ^ self.tiles)
+            gains = np.bincount(groups + 1, scores[best] - scores[self.tiles], count + 1)
+            np.copyto(self.tiles, best, where=gains[groups + 1] > 0)
 
     def guarded_pass(self, shape: Shape, *, noise: int = 0, weights: Floats | None = None, priced: bool = True) -> None:
         """A pass that keeps the rules: by `weights` if they are given, else by the costs."""
