@@ -8,9 +8,11 @@ from gridwright.core.documents import FORMAT, Document, decode_all, encode
 from gridwright.core.errors import IllegalSolutionError, InputError, printable
 from gridwright.core.results import Outcome
 from gridwright.core.text import Source
-from gridwright.draw.drawable import Drawable
+from gridwright.draw.drawable import EXTENSIONS, Drawable
 from gridwright.families import hooks_of
 from gridwright.stored import is_error, result_from
+
+_EXTENSIONS = (*EXTENSIONS, ".tmx", ".tmj", ".npy")  # A family refuses those that are not its own.
 
 
 def _documents(source: Source) -> list[Document]:
@@ -60,7 +62,8 @@ def verify(file: str, as_json: bool) -> int:
 def draw(file: str, steps: bool, settings: Settings) -> int:
     """Draw the answers in FILE: to the files given with -o, or else in the terminal.
 
-    The formats are svg, png, gif, pdf, txt, csv and json. An answer that `verify` rejects is not drawn.
+    The formats are svg, png, gif, pdf, txt, csv and json; also tmx and tmj for tiles, and npy for a fractal. An
+    answer that `verify` rejects is not drawn.
 
     \b
     Example:
@@ -68,7 +71,7 @@ def draw(file: str, steps: bool, settings: Settings) -> int:
     """
     source = Source.from_file(file)
     documents = [document for document in _documents(source) if not is_error(document)]
-    with Output(settings, several=len(documents) > 1) as output:
+    with Output(settings, several=len(documents) > 1, extensions=_EXTENSIONS) as output:
         for document in documents:
             with source.blamed():
                 result = result_from(document)

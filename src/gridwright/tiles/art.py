@@ -21,7 +21,7 @@ from gridwright.draw.scene import Box, Line, Scene
 from gridwright.tiles.names import NAMES
 
 if TYPE_CHECKING:
-    from PIL import Image
+    pass
 
 Sprites = NDArray[np.uint8]
 """Pictures of one size, indexed by number, row, column and RGBA channel."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from ortools.sat.python import cp_model
 
-from gridwright.core.tasks import run_stoppable
+from gridwright.core.threads import run_stoppable
 from gridwright.tiles.board import NOWHERE
 from gridwright.tiles.record import CONNECTIONS, Record
 from gridwright.tiles.sweep.exact import OutOfTimeError

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gridwright.core.arrays import Floats, Int64s, UInt8s
 from gridwright.core.budget import Budget
-from gridwright.core.tasks import run_slices
+from gridwright.core.threads import run_slices
 from gridwright.tiles.names import NORTH, WEST
 from gridwright.tiles.sweep import tables
 from gridwright.tiles.sweep.steps import FORBIDDEN, Steps, layout_of, rolling_layout_of

@@ -13,7 +13,7 @@ from gridwright.core.arrays import FloatGrid, Floats, Int32s, Int64Grid, Int64s,
 from gridwright.core.budget import Budget
 from gridwright.core.intrinsics import count_bits
 from gridwright.core.kernel import helper
-from gridwright.core.tasks import run_slices
+from gridwright.core.threads import run_slices
 from gridwright.tiles.board import NOWHERE, Board
 from gridwright.tiles.names import EAST, NORTH, SOUTH, WEST
 from gridwright.tiles.sweep.steps import turned

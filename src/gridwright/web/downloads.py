@@ -1,0 +1,16 @@
+"""A result as a file for the browser to save."""
+
+import io
+import mimetypes
+from collections.abc import Sequence
+
+from gridwright.core.errors import one_of
+from gridwright.draw.drawable import Drawable
+from gridwright.web.jobs import File
+
+
+def file_of(result: Drawable, form: str, offered: Sequence[str]) -> File:
+    """What `-o` would write to a file whose extension is `form`."""
+    extension = f".{one_of(form, offered, 'format')}"
+    result._write(file := io.BytesIO(), extension)
+    return File(file.getvalue(), mimetypes.types_map.get(extension, "application/octet-stream"))
