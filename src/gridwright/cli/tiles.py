@@ -20,10 +20,13 @@ from gridwright.core.errors import InputError, quoted
 from gridwright.core.results import Outcome
 from gridwright.core.text import Source, parse_size
 from gridwright.tiles import formats, worlds
-from gridwright.tiles.answers import Mask
+from gridwright.tiles.answers import EXTENSIONS, Mask
 from gridwright.tiles.rules import WRAPS
 from gridwright.tiles.solve import METHODS, SAMPLE_METHODS, TIME_LIMIT, TREES
 from gridwright.tiles.tiled.wang import Choice
+
+
+_CELLS_FOR_ALL_CORES = 2000  # In a batch, smaller problems run side by side.
 
 
 def _parse_chunk(text: str) -> tuple[int, int]:
@@ -115,6 +118,13 @@ def _for_effort(settings: Settings, effort: int | None) -> Settings:
     return settings if effort is None or typed else dataclasses.replace(settings, time_limit=None)
 
 
+def _run(settings: Settings, word: str | None, read: Callable[[Source], tiles.Problem], search: Any, *, steps: bool = False) -> int:
+    def is_long(problem: tiles.Problem) -> bool:
+        return settings.cluster is None and problem.cells > _CELLS_FOR_ALL_CORES
+
+    return run_puzzles(settings, word, formats.source_of, read, search, steps=steps, long=is_long, extensions=EXTENSIONS)
+
+
 def _search(function: Callable[..., Any], options: Document, problem: tiles.Problem, resources: Resources) -> Any:
     return function(problem, **options, **resources)
 
@@ -152,11 +162,11 @@ def sample(
     settings = _for_effort(settings, effort)
     read, options = _reader(given, settings.seed), _options(settings, effort) | {"density": density}
     if amount == 1:
-        return run_puzzles(settings, word, formats.source_of, read, partial(_search, tiles.sample, options))
+        return _run(settings, word, read, partial(_search, tiles.sample, options))
     if word is None or settings.batch is not None:
         raise InputError("--count needs an INPUT, and does not go with --batch")
     options |= {"count": amount, "time_limit": settings.time_limit and settings.time_limit * amount}
-    with Output(settings, several=True) as output:
+    with Output(settings, several=True, extensions=EXTENSIONS) as output:
         search = partial(_search, tiles.samples, options, read(formats.source_of(word)))
         answers: Any
         answers, interrupted = attempt(settings, search)
@@ -196,7 +206,7 @@ def fill(
         {"method": "carving", "tree": tree or TREES[0]} if tree or show_tree else {}
     )
     search = partial(_search, tiles.fill, options)
-    return run_puzzles(settings, word, formats.source_of, _reader(given, settings.seed), search, steps=show_tree)
+    return _run(settings, word, _reader(given, settings.seed), search, steps=show_tree)
 
 
 @commands.command()
@@ -210,7 +220,7 @@ def count(word: str | None, settings: Settings, **given: Any) -> int:
       gridwright tiles count 8x8 --tiles ends
     """
     search = partial(_search, tiles.count, {"time_limit": settings.time_limit})
-    return run_puzzles(settings, word, formats.source_of, _reader(given, settings.seed), search)
+    return _run(settings, word, _reader(given, settings.seed), search)
 
 
 @commands.command()
@@ -235,7 +245,7 @@ def mask(size: str, cover: float, scale: int, settings: Settings) -> int:
     """
     if (shape := parse_size(size)) is None:
         raise InputError(f"{quoted(size)} is not a size: write ROWSxCOLS, such as 30x60")
-    with Output(settings) as output:
+    with Output(settings, extensions=EXTENSIONS) as output:
         started, cells = time.perf_counter(), tiles.noise_mask(*shape, cover=cover, scale=scale, seed=settings.seed)
         output.emit(Mask(mask=cells, complete=True, seconds=time.perf_counter() - started))
     return Outcome.BAD_INPUT if output.failed else Outcome.ANSWERED

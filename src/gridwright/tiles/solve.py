@@ -74,9 +74,8 @@ def fill(
         The most passes over the mask. With a `time_limit` of None, the answer is then the same on every machine.
     seed
         It picks among equally good fills.
-    memory_limit, workers, progress
-        Bytes or a size such as "4G"; the number of threads; a function that is called with a `Progress` about
-        twenty times a second.
+    memory_limit, workers, progress, stop
+        As in `help(gridwright)`.
 
     Raises
     ------
@@ -136,7 +135,7 @@ def sample(
         `auto`, `sweep` (exact, or an error) or `strips` (never exact).
     effort
         The number of passes that resample a wide mask.
-    time_limit, seed, memory_limit, workers, progress
+    time_limit, seed, memory_limit, workers, progress, stop
         As for `fill`.
 
     Raises
