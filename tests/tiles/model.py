@@ -97,7 +97,9 @@ def random_problem(seed, *, rules=True, most_cells=10):
     if rules:
         options["connected"] = dice.random() < 0.6
         options["limits"] = [
-            tiles.Limit(dice.sample(names, 3), least := dice.choice([0, 0, 1, 2]), dice.choice([None, least, least + 1]))
+            tiles.Limit(
+                dice.sample(names, 3), least := dice.choice([0, 0, 1, 2]), dice.choice([None, least, least + 1])
+            )
             for _ in range(dice.choice([0, 0, 1, 2]))
         ]
     return problem.replace(**options)

@@ -28,7 +28,7 @@ def surprise(problem, answers):
         Problem("2x3", "- ends straights corners", weights=WEIGHTS),
         Problem("2x3", "- ends straights corners", weights=WEIGHTS, connected=True),
         Problem("3x3", "loops", weights=WEIGHTS, wrap="x", connected=True),
-        Problem("##.##/##.##", "- ends", weights=WEIGHTS, limits=[Limit("-", 2, 4)], ports=[(0, 0, "W")]),
+        Problem("##.##/##.##", "- ends", weights={"-": 2, "N": 3}, limits=[Limit("-", 2, 4)], ports=[(0, 0, "W")]),
         Problem("2x2", "loops", weights=WEIGHTS, wrap="xy"),
     ],
     ids=str,

@@ -118,11 +118,15 @@ def _for_effort(settings: Settings, effort: int | None) -> Settings:
     return settings if effort is None or typed else dataclasses.replace(settings, time_limit=None)
 
 
-def _run(settings: Settings, word: str | None, read: Callable[[Source], tiles.Problem], search: Any, *, steps: bool = False) -> int:
+def _run(
+    settings: Settings, word: str | None, read: Callable[[Source], tiles.Problem], search: Any, *, steps: bool = False
+) -> int:
     def is_long(problem: tiles.Problem) -> bool:
         return settings.cluster is None and problem.cells > _CELLS_FOR_ALL_CORES
 
-    return run_puzzles(settings, word, formats.source_of, read, search, steps=steps, long=is_long, extensions=EXTENSIONS)
+    return run_puzzles(
+        settings, word, formats.source_of, read, search, steps=steps, long=is_long, extensions=EXTENSIONS
+    )
 
 
 def _search(function: Callable[..., Any], options: Document, problem: tiles.Problem, resources: Resources) -> Any:

@@ -14,9 +14,9 @@ from gridwright.tiles.sweep import exact as sweep
 from gridwright.tiles.sweep.diagram import BYTES_PER_STATE, WIDEST, Diagram, TooManyStatesError
 from gridwright.tiles.sweep.steps import Regions, joined
 
-# Work is counted in entries of the sweep's tables, of which a core fills several billion a second.
+# Work is counted in entries of the sweep's tables, of which a core fills some ten billion a second.
 _NARROW_WORK_PER_CELL = 2**12
-_PLANNING_WORK_PER_CELL = 2**18
+_PLANNING_WORK_PER_CELL = 2**19
 _TREE_PASSES = 400
 _THICKEST_CARVED = 20
 _MOST_CARVED_CELLS = 100_000
@@ -41,26 +41,19 @@ class PlainRegions:
         self.sweep(np.flatnonzero(self.is_open & (self.regions.work <= _NARROW_WORK_PER_CELL * self.regions.sizes)))
 
     def solve_within(self, allowance: float) -> None:
-        """Solve as many regions as this much work and the memory allow."""
-        record, regions = self._record, self.regions
+        """Solve the regions that fit in the memory and in their share, by size, of this much work."""
+        record, regions, memory = self._record, self.regions, self._record.budget.memory
+        share = allowance / max(1, regions.sizes[self.is_open].sum())
         for region in sorted(np.flatnonzero(self.is_open).tolist(), key=lambda region: regions.work[region]):
             if record.finished:
                 return
-            cells, work = regions.cells_of(region), regions.work[region]
-            planning, best = _PLANNING_WORK_PER_CELL * len(cells), self._trees.get(region)
-            worth_planning = 2 * planning < min(work, best.work if best else work) and 3 * planning < allowance
-            if worth_planning and not _is_thick(record, cells):
-                allowance -= planning
-                best = self._plan(region)
-            if (
-                best
-                and best.work < min(work, allowance)
-                and merges.memory_of(best, record.scores) < record.budget.memory
-            ):
-                allowance -= best.work
-                self._carve(region, best)
-            elif work < allowance and sweep.memory_of(work, len(cells), record.scores) < record.budget.memory:
-                allowance -= work
+            cells, work, tree = regions.cells_of(region), regions.work[region], self._trees.get(region)
+            planning, most = _PLANNING_WORK_PER_CELL * len(cells), share * len(cells)
+            if 2 * planning < min(most, work, tree.work if tree else work) and not _is_thick(record, cells):
+                tree = self._plan(region)
+            if tree and tree.work < min(work, most) and merges.memory_of(tree, record.scores) < memory:
+                self._carve(region, tree)
+            elif work < most and sweep.memory_of(work, len(cells), record.scores) < memory:
                 self.sweep([region])
 
     def sweep(self, chosen: Sequence[int] | Int32s) -> None:

@@ -29,8 +29,8 @@ PRESETS = {
     "all": "empty ends straights corners tees cross",
 }
 PRESET_WEIGHTS = {
-    "roads": {"ends": 0.05, "straights": 6.0, "tees": 0.5, "cross": 0.5},
-    "pipes": {"straights": 3.0, "tees": 0.25, "cross": 0.25},
+    "roads": {"-": 8.5, "ends": 0.15, "straights": 8.0, "corners": 0.8, "tees": 1.1},
+    "pipes": {"-": 3.6, "straights": 3.0, "tees": 0.5, "cross": 0.4},
 }
 
 _STYLES = (GLYPHS, "·╹╺┗╻┃┏┣╸┛━┻┓┫┳╋", "···╚·║╔╠·╝═╩╗╣╦╬", "···╰··╭··╯··╮···")

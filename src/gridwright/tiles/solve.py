@@ -1,6 +1,7 @@
 """The public searches: `fill`, `sample`, `samples` and `count`."""
 
 import dataclasses
+import functools
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -48,6 +49,23 @@ def prepare(budget: Budget) -> None:
 
         modules = (*_KERNEL_MODULES, "sampling", "counting", "cures")
         load_kernels(budget, *(f"gridwright.tiles.{module}" for module in modules))
+        _rehearse()
+
+
+@functools.cache
+def _rehearse() -> None:
+    """Numba and NumPy finish loading a function at its first call, which takes longer than a small problem."""
+    from gridwright.tiles.record import Record
+    from gridwright.tiles.strategy import maximise
+
+    for tiles in ("ends cross", "ends"):
+        problem = Problem("3x3", tiles)
+        record = Record(problem, Budget(), problem._tile_scores)
+        maximise(record, "auto", derived_seed(0), None)
+        if record.best is None:
+            _without_a_fill(record, "auto", 0, {})
+        else:
+            _answer(record, record.best, "auto", status=Status.OPTIMAL, bound=record.bound)
 
 
 def fill(

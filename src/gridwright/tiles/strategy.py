@@ -26,8 +26,9 @@ from gridwright.tiles.windows.prices import Pricing
 from gridwright.tiles.windows.search import QUICK_STRIP, Search
 
 _FIRST_ROUND = 8
+_LONGEST_ANNEAL = 512  # Several shorter ones do better, since the best parts of each are kept.
 _AT_ONCE = 2**25  # So little exact work is done without first making sure of some fill.
-_FIRST_ALLOWANCE = 2**32
+_FIRST_ALLOWANCE = 2**33
 _PASS_WORK_PER_CELL = 2**11
 _STATES_PER_PASS = 2**15
 _CPSAT_SECONDS_PER_WORK = 2e-10
@@ -165,9 +166,12 @@ class _Plain(_Solver):
         search.start_from(search.tiles)
         if search.mend(passes):
             record.offer(search.tiles)
-            search.anneal(passes)
+            for done in range(0, passes, _LONGEST_ANNEAL):
+                search.anneal(min(passes - done, _LONGEST_ANNEAL))
+                if record.finished:
+                    return
         self.price(passes)
-        if self.method == "auto" and self.work_of(passes) > _FIRST_ALLOWANCE / 4:
+        if self.method == "auto" and 4 * self.work_of(passes) > _FIRST_ALLOWANCE:
             self.exact.solve_within(4 * self.work_of(passes))
             if self.exact.is_open.sum() < open_regions:
                 self._pricing, self._pricings = None, 0

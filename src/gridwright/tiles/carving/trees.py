@@ -16,7 +16,7 @@ from gridwright.tiles.board import Board
 
 WIDEST = 64
 
-_REORDERING = 12.0  # Reordering an entry of a table takes as long as so many steps of a vectorised product.
+_REORDERING = 32.0  # Reordering an entry of a table takes as long as so many steps of a vectorised product.
 _COLDEST = 12
 
 
@@ -39,7 +39,7 @@ class Tree(NamedTuple):
         """The time that the tables take, in the unit of the sweep's entries."""
         first = len(self.widths) // 2 + 1
         products = np.ldexp(1.0, (self.widths[first:] + self.widths[self.children[first:]].sum(axis=1)) // 2)
-        return float(products.sum() + _REORDERING * self.entries) / 2
+        return float(products.sum() + _REORDERING * self.entries)
 
 
 def edges_of(board: Board, cells: Int32s) -> Int32Grid:

@@ -16,11 +16,11 @@ from gridwright.tiles.windows.revise import BY_WEIGHT, CHEAPEST, MENDING, Taste,
 Shape = tuple[int, int]
 
 STRIP = 10, 64
-QUICK_STRIP = 7, 32
+QUICK_STRIP = 7, 1024  # Some faults run across the whole board, and only a strip that is as long can lift them.
 GUARDED_SHAPES = (3, 3), (4, 5), (3, 4), (6, 7), (4, 4), (8, 10)
 
 _SPARSENESS = UNIT * (4 - CONNECTIONS)  # Costs that favour connections, whatever the scores.
-_HOT, _COLD = 200, 2
+_HOT, _WARM, _COLD = 220, 120, 2  # Noise, against a connection's `UNIT`. No one heat suits every set of tiles.
 _DENSIFYING_STRIP = 5, 32
 _GUARDED_HEAT = 100
 _LARGEST_GUARDED = 1024
@@ -98,7 +98,7 @@ class Search:
     def anneal(self, passes: int) -> None:
         """Improve a draft that has no broken cell, with noise that falls to nothing, and offer it to the record."""
         self._recount()
-        hot = _GUARDED_HEAT if self.guarded else _HOT
+        hot = _GUARDED_HEAT if self.guarded else int(self.random.integers(_WARM, _HOT))
         for done in range(passes):
             if self.record.finished:
                 break
@@ -107,7 +107,7 @@ class Search:
             if self.guarded:
                 self.guarded_pass(GUARDED_SHAPES[done % len(GUARDED_SHAPES)], noise=noise)
             else:
-                self.plain_pass(STRIP, noise)
+                self.plain_pass(QUICK_STRIP if done % 8 >= 6 else STRIP, noise)
             if self.record.best is None or (self.guarded and left < 0.25):
                 self.record.offer(self.tiles)
         if not self.guarded:
@@ -152,7 +152,7 @@ class Search:
 
         The lesser networks are rubbed out in the end, if their cells may be empty.
         """
-        record, costs = self.record, _SPARSENESS // 2
+        record = self.record
         guard = self._guard._replace(quotas=self._quotas[:0], reach=len(self.tiles))
         for done in range(passes + 1):
             networks, lesser = self._lesser_networks()
@@ -162,7 +162,9 @@ class Search:
                 lesser[networks[(record.board.options & 1 == 0) & (networks != NOWHERE)]] = False
                 self.tiles[lesser[networks]] = 0
                 break
-            taste = self._taste(CHEAPEST, costs, _HOT if done % 2 else 2 * UNIT)
+            # At first, noise only breaks ties: a join that loses connections may leave ends that nothing can join.
+            noise = UNIT // 4 if 2 * done < passes else _HOT if done % 2 else 2 * UNIT
+            taste = self._taste(CHEAPEST, _SPARSENESS // 2, noise)
             self._revise(self._windows_between(networks, lesser, done), taste, guard)
         self._recount()
         return bool(self._guard.networks.max() <= 1)
