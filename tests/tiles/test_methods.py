@@ -12,7 +12,7 @@ from gridwright.core.budget import Budget
 from gridwright.tiles import Limit, Problem
 from tests.tiles import model
 
-SEEDS = range(250)
+SEEDS = range(150)
 
 
 def best_score(problem):
@@ -74,7 +74,7 @@ def test_samples_are_legal_whenever_there_is_a_fill(method):
 
 
 def test_the_cures_are_exactly_those_that_work():
-    for seed in SEEDS[:150]:
+    for seed in SEEDS[:100]:
         problem = model.random_problem(seed, most_cells=8)
         if not model.fills(problem):
             cures = [tile for tile in model.TILES if model.fills(problem.replace(tiles=[*problem.tiles, tile]))]

@@ -10,6 +10,7 @@ from gridwright.tiles.sweep.steps import Regions, rolling_layout_of
 from gridwright.tiles.sweep.tables import fill_sets
 
 _SWEPT_WORK = 2**28
+_SEARCHED_CELLS = 100_000
 _EFFORT = 24
 
 
@@ -28,7 +29,7 @@ def cures(record: Record, seed: int) -> tuple[tuple[str, ...], bool]:
             break
         trial = Record(problem, budget, NO_SCORES, owned | 1 << tile)
         trial.any_fill_will_do = True
-        if not trial.finished:
+        if not trial.finished and problem.cells <= _SEARCHED_CELLS:
             maximise(trial, "auto", seed, _EFFORT)
         found += [NAMES[tile]] * (trial.best is not None)
         decided += trial.best is not None or trial.reason is not None

@@ -125,7 +125,7 @@ def fill(
             return _without_a_fill(record, method, seed, findings)
         findings.pop("reason", None)
         status = Status.OPTIMAL if record.proven else Status.FEASIBLE
-        return _answer(record, record.best, method, status=status, bound=record.bound, seed=seed, **findings)
+        return _answer(record, record.best, method, status=status, bound=record.bound, art_seed=seed, **findings)
 
     return budget.run(search)
 
@@ -210,11 +210,19 @@ def samples(
         chances, stream = np.where(weights > 0, weights, weights.max() or 1), derived_seed(seed, problem.ports)
         answers: list[Answer] = []
         for tiles, exact in islice(sampling.samples(record, chances, density, method, stream, effort), count):
-            claims = {"status": Status.FEASIBLE, "bound": None, "seed": seed + len(answers), "exact": exact}
+            claims = {
+                "status": Status.FEASIBLE,
+                "bound": None,
+                "art_seed": (stream + len(answers)) % 2**32,
+                "exact": exact,
+            }
             answers.append(_answer(record, tiles, method, **claims))
             if budget.spent:
+                if not exact:
+                    notes.info("The time ran out, so the last sample was resampled less than usual.")
                 break
-        _note_density(answers, density)
+        if density is not None:
+            _note_density(answers, density, problem.cells)
         return _with_own_seconds(answers) or [_why_no_sample(record, method, seed, effort)]
 
     return budget.run(search)
@@ -290,7 +298,7 @@ def _without_a_fill(record: "Record", method: str, seed: int, findings: dict[str
         advice = f"; adding the tile {' or '.join(tiles)} would cure it" if tiles else ""
         advice += (", and no other would" if tiles else "; no single added tile would cure it") * complete
         claims |= {"status": Status.INFEASIBLE, "bound": None, "reason": record.reason + advice, "cures": tiles}
-    return Answer(problem=record.problem, value=None, solution=None, seed=seed, seconds=record.budget.seconds, **claims)
+    return Answer(problem=record.problem, value=None, solution=None, seconds=record.budget.seconds, **claims)
 
 
 def _why_no_sample(record: "Record", method: str, seed: int, effort: int | None) -> Answer:
@@ -313,9 +321,7 @@ def _with_own_seconds(answers: list[Answer]) -> list[Answer]:
     return [dataclasses.replace(answer, seconds=answer.seconds - starts[index]) for index, answer in enumerate(answers)]
 
 
-def _note_density(answers: list[Answer], density: float | None) -> None:
-    for answer in answers if density is not None else ():
-        assert density is not None and answer.density is not None  # noqa: PT018
-        if abs(answer.density - density) > max(_DENSITY_TOLERANCE, 1 / answer.problem.cells):
-            notes.warning(f"A density of {density:g} was not reached: the nearest found is {answer.density:.2f}.")
-            return
+def _note_density(answers: list[Answer], wanted: float, cells: int) -> None:
+    farthest = max((answer.density or 0 for answer in answers), key=lambda found: abs(found - wanted), default=wanted)
+    if abs(farthest - wanted) > max(_DENSITY_TOLERANCE, 1 / cells):
+        notes.warning(f"A density of {wanted:g} was not reached: the nearest found is {farthest:.2f}.")

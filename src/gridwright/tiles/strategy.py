@@ -73,6 +73,7 @@ def maximise(record: Record, method: str, seed: int, effort: int | None, *, anne
         else:
             solver = _Ruled(record, method, seed) if has_rules else _Plain(record, method, seed)
             solver.begin()
+            solver.follow_up()
             for passes in rounds(effort):
                 if record.finished:
                     break
@@ -88,7 +89,11 @@ def _cpsat(record: Record, seed: int, seconds: float, *, by_cores: bool) -> None
 
 
 class _Solver:
-    """What `auto`, `sweep` and `strips` share."""
+    """What `auto`, `sweep` and `strips` share.
+
+    A solver's `begin` finds some fill at once, `follow_up` solves what is cheap to solve exactly, and `advance`
+    does a round.
+    """
 
     def __init__(self, record: Record, method: str, seed: int) -> None:
         self.record, self.method, self.seed = record, method, seed
@@ -142,7 +147,7 @@ class _Plain(_Solver):
     def begin(self) -> None:
         record, exact = self.record, self.exact
         if self.method == "sweep" or (self.method == "auto" and exact.work <= _AT_ONCE):
-            with suppress(LimitError if self.method == "auto" else ()):  # type: ignore[arg-type]
+            with suppress(*[LimitError] * (self.method == "auto")):
                 exact.sweep(np.flatnonzero(exact.is_open))
         if record.finished:
             return
@@ -153,12 +158,15 @@ class _Plain(_Solver):
             for noise in (UNIT, 2):
                 self.search.plain_pass(QUICK_STRIP, noise)
                 record.offer(self.search.tiles)
+
+    def follow_up(self) -> None:
+        record, exact = self.record, self.exact
         if self.method == "auto" and not record.finished:
             with suppress(LimitError):
                 exact.solve_narrow()
             exact.solve_within(_FIRST_ALLOWANCE)
             if not exact.is_open.any() and record.reason is None:
-                record.methods.pop("strips")
+                record.methods.pop("strips", None)
 
     def advance(self, passes: int) -> None:
         record, search, open_regions = self.record, self.search, self.exact.is_open.sum()
@@ -196,6 +204,11 @@ class _Ruled(_Solver):
             self._solve_diagrams(math.inf)
         elif not self.record.finished:
             self._search_guarded(_FIRST_ROUND)
+
+    def follow_up(self) -> None:
+        if not self.record.finished:
+            self._plain.follow_up()
+            self._learn()
 
     def advance(self, passes: int) -> None:
         if self.method == "auto":
