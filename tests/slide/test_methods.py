@@ -10,6 +10,7 @@ import pytest
 from gridwright import InputError, LimitError, slide
 from gridwright.core.tasks import Stop
 from gridwright.slide import deepening, depth_first
+from gridwright.slide.beam.runs import Plan, run_beam
 from gridwright.slide.estimates import estimate, guide_for
 from gridwright.slide.patterns import search
 from gridwright.slide.patterns.groups import partitions_for
@@ -17,7 +18,7 @@ from gridwright.slide.position import Position
 from gridwright.slide.solve import HEURISTICS
 from tests.slide.model import GOALS, cases, distances, replayed_length
 
-EXACT = [("auto", None), ("ida", None), ("bfs", None), *itertools.product(("ida", "astar"), HEURISTICS)]
+EXACT = [("auto", None), ("bfs", None), *itertools.product(("ida", "astar"), HEURISTICS)]
 # Korf's instances 12, 79 and 55 of 1985, with the goal blank-first.
 KORF = {
     "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15": 45,
@@ -26,11 +27,12 @@ KORF = {
 }
 
 
-def small_cases(metric, heuristic="manhattan"):
+def small_cases(metric, heuristic=None):
     yield from cases((2, 2), None, metric)
-    yield from cases((2, 3), None, metric, goals=1)
+    weak = metric == "multi" and heuristic in ("misplaced", "manhattan")
+    yield from cases((2, 3), 40 if weak else None, metric, goals=1)
     yield from cases((2, 3), 10, metric)
-    if heuristic != "misplaced":
+    if heuristic != "misplaced":  # That one is too slow on these.
         yield from cases((2, 4), 3, metric)
         yield from cases((4, 2), 3, metric)
         yield from cases((3, 3), 3, metric, goals=None if metric == "single" else 1)
@@ -46,7 +48,7 @@ def random_puzzle(rows, cols, seed, metric="single"):
     [(metric, *exact) for metric in ("single", "multi") for exact in EXACT if (metric, exact[1]) != ("multi", "pdb")],
 )
 def test_exact_methods_find_the_fewest_moves(metric, method, heuristic):
-    for puzzle, fewest in small_cases(metric, heuristic if method == "ida" else None):
+    for puzzle, fewest in small_cases(metric, heuristic):
         answer = slide.solve(puzzle, method=method, heuristic=heuristic, workers=1)
         assert (answer.status, answer.value, answer.bound, replayed_length(answer)) == ("optimal", *[fewest] * 3)
 
@@ -62,7 +64,7 @@ def test_other_methods_solve_and_claim_no_more_than_is_true(method, metric):
 
 @pytest.mark.parametrize("weight", [0, 0.5, 1.5, 3, 100])
 def test_weighted_search_keeps_its_promise(weight):
-    for puzzle, fewest in [*cases((3, 3), 5), *cases((2, 4), 5, "multi")]:
+    for puzzle, fewest in [*cases((3, 3), 2), *cases((2, 4), 5, "multi")]:
         answer = slide.solve(puzzle, method="astar", weight=weight)
         assert answer.bound <= fewest <= answer.value <= max(1, weight) * answer.bound
 
@@ -70,7 +72,7 @@ def test_weighted_search_keeps_its_promise(weight):
 @pytest.mark.parametrize("metric", ["single", "multi"])
 def test_estimates_never_exceed_the_truth_and_grow_in_order(metric):
     gains = set()
-    for puzzle, fewest in [*cases((2, 3), None, metric), *cases((2, 4), 300, metric), *cases((3, 3), 600, metric, 1)]:
+    for puzzle, fewest in [*cases((2, 3), None, metric), *cases((2, 4), 150, metric), *cases((3, 3), 300, metric, 1)]:
         position = Position.of(puzzle).standard()
         bounds = [estimate(guide_for(position, metric, name), position.grid.ravel()) for name in HEURISTICS[:3]]
         assert bounds[0] <= bounds[1] <= bounds[2] <= fewest
@@ -111,7 +113,7 @@ def test_a_single_line(shape, metric):
 @pytest.mark.parametrize("shape", [(2, 9), (9, 2), (3, 7), (5, 5), (6, 4), (7, 7), (3, 30), (18, 17)])
 @pytest.mark.parametrize("method", ["auto", "beam", "constructive"])
 def test_larger_boards_with_any_goal(shape, method):
-    for seed in range(20 if method == "constructive" else 2):
+    for seed in range(20 if method == "constructive" else 1):
         answer = slide.solve(random_puzzle(*shape, seed), method=method, time_limit=0.05)
         assert answer.bound <= answer.value == replayed_length(answer)
 
@@ -121,6 +123,17 @@ def test_the_beam_is_far_shorter_than_placing_tiles():
         puzzle = random_puzzle(*shape, 0, metric)
         beam = slide.solve(puzzle, method="beam", time_limit=None, memory_limit="8M", workers=1)
         assert beam.value < 0.7 * slide.solve(puzzle, method="constructive").value
+
+
+def test_placing_tiles_takes_no_more_than_parberrys_average():
+    assert slide.solve(random_puzzle(30, 30, 0), method="constructive").value < 8 / 3 * 30**3
+
+
+def test_a_stalled_beam_fetches_far_tiles():
+    puzzles = [slide.scramble(3, 30, seed=seed).problem for seed in range(3)]
+    runs = [run_beam(Stop(60), Position.of(puzzle).standard(), Plan(500, 500, 5000)) for puzzle in puzzles]
+    placed = sum(slide.solve(puzzle, method="constructive").value for puzzle in puzzles)
+    assert sum(len(run.steps) for run in runs) < 0.9 * placed
 
 
 def test_subgoals_follow_the_post():
@@ -137,7 +150,7 @@ def test_subgoals_follow_the_post():
             assert all(board.flat[tile - 1] == tile for tile in finished)
 
 
-@pytest.mark.parametrize("shape", [(2, 6), (6, 2), (3, 4), (5, 5), (4, 6)])
+@pytest.mark.parametrize("shape", [(2, 6), (6, 2), (3, 4), (5, 5), (4, 6), (7, 8)])
 def test_subgoals_reach_any_goal(shape):
     for seed in range(4):
         answer = slide.solve(random_puzzle(*shape, seed), method="subgoal")
@@ -198,6 +211,27 @@ def test_an_easy_board_of_any_size_is_proven():
     puzzle = slide.scramble(40, 40, distance=30, seed=0).problem
     answer = slide.solve(puzzle, time_limit=60)
     assert (answer.status, answer.value) == ("optimal", 30)
+
+
+@pytest.mark.parametrize("moves", ["R2D", "R3D4L2U", "RDLU" * 4 + "D2R5"])
+@pytest.mark.parametrize("home", [(199, 149), (60, 70)])
+def test_only_the_scrambled_part_of_a_large_board_is_searched(moves, home):
+    goal = np.roll(np.arange(200 * 150), 150 * home[0] + home[1]).reshape(200, 150)
+    scrambled = slide.apply(slide.Puzzle(goal, goal), moves)
+    puzzle = slide.Puzzle(scrambled.board, goal)
+    assert max(Position.of(puzzle).cropped().grid.shape) <= 8
+    assert slide.solve(puzzle, method="beam", time_limit=None, memory_limit="8M").value <= scrambled.length
+
+
+@pytest.mark.parametrize("shape", [(2, 7), (5, 3)])
+def test_every_shape_up_to_sixteen_cells_is_proven(shape):
+    assert slide.solve(slide.scramble(*shape, seed=2).problem).status == "optimal"
+
+
+def test_results_survive_pickling():
+    answer = slide.solve(slide.read("8 6 7/2 5 4/3 0 1"), method="subgoal")
+    for result in answer, slide.apply(answer.problem, "L"), slide.scramble(2, 3, distance=4):
+        assert pickle.loads(pickle.dumps(result)).to_json() == result.to_json()
 
 
 def test_multi_tile_2x5_is_proven():

@@ -12,13 +12,15 @@ from gridwright.core.budget import Resources
 from gridwright.core.documents import decode_one
 from gridwright.core.errors import InputError, Interrupted
 from gridwright.core.results import Outcome
+from gridwright.core.rows import is_blank
 from gridwright.core.text import Source
 from gridwright.draw.drawable import EXTENSIONS, Drawable
 
 P = TypeVar("P")
 R = TypeVar("R")
 
-_COMMENT = re.compile(r"\s*(?://|#+\s*[^\W\dxX][^\W\d])")
+# A spreadsheet's error, such as #DIV/0!, is no comment: it stands for a puzzle that is missing.
+_NO_PUZZLE = re.compile(r"\s*(?://|```|sep=|(?!#[A-Z/0]+[!?])#+\s*[^\W\dxX][^\W\d])")
 
 
 def attempt(settings: Settings, search: Callable[[Resources], R], label: str = "") -> tuple[R, bool]:
@@ -39,7 +41,7 @@ def advise(settings: Settings, result: Drawable) -> None:
         further = f"--time-limit {max(10, 10 * limit):g}, or --time-limit none and Ctrl-C"
         say(f"The time limit of {limit:g} s ended the search. To go further, add {further}.")
     else:
-        say("The search ended early: the method can prove no more about this puzzle within its size and memory limits.")
+        say("More time would not help: the method can prove no more about this puzzle, or not within the memory limit.")
 
 
 def run_puzzles(
@@ -51,7 +53,7 @@ def run_puzzles(
     *,
     steps: bool = False,
     long: Callable[[P], bool] = lambda puzzle: False,
-    split_name: Callable[[Source], tuple[object, Source]] = lambda line: (None, line),
+    split_name: Callable[[str], tuple[object, str]] = lambda line: (None, line),
     present: Callable[[Drawable], Drawable] = lambda result: result,
     extensions: Sequence[str] = EXTENSIONS,
 ) -> int:
@@ -80,8 +82,8 @@ def run_puzzles(
     def item(number: int) -> Item[P]:
         name, source = None, Source.from_text(lines[number], f"{batch.name}, line {number}")
         try:
-            name, source = (decode_one(source).get("name"), source) if source.is_json else split_name(source)
-            return Item(number, f"line {number}:", read(source), name)
+            name, text = (decode_one(source).get("name"), source.text) if source.is_json else split_name(source.text)
+            return Item(number, f"line {number}:", read(Source.from_text(text, source.name)), name)
         except InputError as error:
             return Item(number, f"line {number}:", error, name)
 
@@ -140,4 +142,4 @@ def _as_one_task(batch: Batch[P], puzzle: P, content: bytes) -> tuple[Drawable, 
 
 
 def _is_puzzle(line: str) -> bool:
-    return bool(line.strip()) and not _COMMENT.match(line)
+    return not is_blank(line) and not _NO_PUZZLE.match(line)

@@ -1,8 +1,8 @@
 """`gridwright slide`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 import numpy as np
@@ -15,17 +15,21 @@ from gridwright.cli.output import Output
 from gridwright.cli.running import attempt, run_one, run_puzzles
 from gridwright.core import limits
 from gridwright.core.budget import Resources
-from gridwright.core.documents import Document
 from gridwright.core.errors import InputError, quoted
 from gridwright.core.results import Outcome
 from gridwright.core.text import Source, parse_size
 from gridwright.slide import formats
 from gridwright.slide.notation import NOTATIONS
 from gridwright.slide.rules import METRICS
-from gridwright.slide.solve import HEURISTICS, LONG_TIME_LIMIT, METHODS, SHORT_TIME_LIMIT, usual_time_limit
-
-if TYPE_CHECKING:
-    from rich.text import Text
+from gridwright.slide.solve import (
+    HEURISTICS,
+    LONG_TIME_LIMIT,
+    METHODS,
+    SHORT_TIME_LIMIT,
+    always_proven,
+    usual_time_limit,
+)
+from gridwright.slide.text_form import board_text, size_in, split_name
 
 _MOST_SCRAMBLES = 10_000_000
 
@@ -42,21 +46,6 @@ _rule_options = with_options(
         help="single (the default) counts each tile slid; multi counts tiles pushed together as one move.",
     ),
 )
-
-
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class _NamedAnswer(slide.Answer):
-    """The answer to a batch's line that starts with a name."""
-
-    name: str
-
-    def _document(self) -> Document:
-        return {"name": self.name} | super()._document()
-
-    def _text(self, columns: int, *, steps: bool) -> "Text":
-        from rich.text import Text
-
-        return Text.assemble(f"{self.name}\n", super()._text(columns, steps=steps))
 
 
 @click.group("slide")
@@ -78,17 +67,17 @@ def commands() -> None:
 @click.option("--heuristic", type=click.Choice(HEURISTICS, case_sensitive=False), help="For astar and ida.")
 @click.option("--weight", type=float, default=1.0, metavar="W", help="For astar: at most W times too long, but sooner.")
 @click.option("--steps", is_flag=True, help="List the moves, one to a line.")
-@shared_options(time_limit=SHORT_TIME_LIMIT, methods=METHODS, seed=True, batch=True)
+@shared_options(time_limit=SHORT_TIME_LIMIT, methods=METHODS, seed=True, batch=True, splits=True)
 def solve(
     word: str | None, optimal: bool, heuristic: str | None, weight: float, steps: bool, settings: Settings, **rules: Any
 ) -> int:
-    """Find a short solution, and a lower bound on any other. Up to 4x4 it is the shortest.
+    """Find a short solution, and a lower bound on any other. Up to 16 cells it is the shortest.
 
     INPUT is a board (inline, or a text or CSV file), a JSON problem or answer, or - for standard input. -o writes
     json, txt, csv, svg, png or pdf (a step-by-step sheet), or gif.
 
-    Without --time-limit, a board up to 4x4 takes as long as its proof does, and a larger one 1 s. --optimal and
-    the methods other than auto and beam have 60 s.
+    Without --time-limit, a board of up to 16 cells takes as long as its proof does, and a larger one 1 s. --optimal
+    and the methods other than auto and beam have 60 s.
 
     \b
     Examples:
@@ -100,13 +89,8 @@ def solve(
     if usual:
         settings = replace(settings, time_limit=usual_time_limit(settings.method, optimal))
 
-    def read(source: Source) -> tuple[str | None, slide.Puzzle]:
-        name, line = formats.split_name(source.text) if settings.batch else (None, "")
-        return name, formats.puzzle_from_source(Source.from_text(line, source.name) if name else source, **rules)
-
-    def search(named: tuple[str | None, slide.Puzzle], resources: Resources) -> slide.Answer:
-        name, puzzle = named
-        answer = slide.solve(
+    def search(puzzle: slide.Puzzle, resources: Resources) -> slide.Answer:
+        return slide.solve(
             puzzle,
             optimal=optimal,
             method=settings.method,
@@ -116,9 +100,14 @@ def solve(
             seed=settings.seed,
             **resources,
         )
-        return _NamedAnswer(**vars(answer), name=name) if name else answer
 
-    return run_puzzles(settings, word, Source.from_argument, read, search, steps=steps)
+    def is_long(puzzle: slide.Puzzle) -> bool:
+        return (optimal or settings.method == "ida") and not always_proven(puzzle)
+
+    read = partial(formats.puzzle_from_source, **rules)
+    return run_puzzles(
+        settings, word, Source.from_argument, read, search, steps=steps, long=is_long, split_name=split_name
+    )
 
 
 @commands.command()
@@ -163,7 +152,7 @@ def scramble(
             result, interrupted = attempt(settings, lambda resources: make(**resources))
             output.emit(result, show=False)
             if not settings.as_json:
-                click.echo(formats.board_text(result.board))
+                click.echo(board_text(result.board))
             if interrupted:
                 return Outcome.INTERRUPTED
             if not result.complete:
@@ -197,7 +186,7 @@ def apply(word: str, moves: str, notation: str | None, steps: bool, settings: Se
     """
 
     def read() -> slide.Puzzle:
-        if shape := parse_size(word):
+        if shape := size_in(word):
             return formats.solved_puzzle(*shape, **rules)
         return formats.puzzle_from_source(Source.from_argument(word), **rules)
 

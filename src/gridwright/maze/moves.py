@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
+from gridwright.core import limits
 from gridwright.core.errors import InputError, quoted
 from gridwright.maze.rules import Cell, Path, Puzzle, as_cell, beside, side_towards
 
 Drawn = str | Iterable[Sequence[int]]
 
-MOVE_OF_SIDE = {"N": "U", "E": "R", "S": "D", "W": "L"}
+_MOVE_OF_SIDE = {"N": "U", "E": "R", "S": "D", "W": "L"}
 DIRECTIONS = {"U": "up", "R": "right", "D": "down", "L": "left"}
-_SIDE_OF_MOVE = {move: side for side, move in MOVE_OF_SIDE.items()}
-_STRAND = re.compile(r"\s*(?:\(?(\d{1,9})\s*,\s*(\d{1,9})\)?\s*:)?([UDLR\s,]*)", re.IGNORECASE)
+_SIDE_OF_MOVE = {move: side for side, move in _MOVE_OF_SIDE.items()}
+_LONGEST_TEXT = 200_000
+_STRAND = re.compile(r"\s*+(?:\(?(\d{1,9})\s*,\s*(\d{1,9})\)?\s*:)?([UDLR\s,]*)", re.IGNORECASE)
 
 
 def moves_of(path: Path) -> str:
@@ -21,7 +23,7 @@ def moves_of(path: Path) -> str:
     >>> moves_of(((0, 0), (0, 1), (1, 1)))
     'RD'
     """
-    return "".join(MOVE_OF_SIDE.get(side_towards(*step) or "", "?") for step in pairwise(path))
+    return "".join(_MOVE_OF_SIDE.get(side_towards(*step) or "", "?") for step in pairwise(path))
 
 
 def as_path(drawn: Drawn, start: Cell) -> Path:
@@ -30,6 +32,7 @@ def as_path(drawn: Drawn, start: Cell) -> Path:
         raise InputError(f"a path is a string of moves or a list of cells, not {quoted(drawn)}")
     if not isinstance(drawn, str):
         return tuple(as_cell(cell, "a cell of the path") for cell in drawn)
+    limits.require_within(len(drawn), _LONGEST_TEXT, "characters in a path")
     strand = _STRAND.fullmatch(drawn)
     if not strand:
         raise InputError(f"{quoted(drawn)} is not a path: write moves such as RRDL, or ROW,COL:MOVES")
@@ -39,5 +42,9 @@ def as_path(drawn: Drawn, start: Cell) -> Path:
 
 def as_strands(puzzle: Puzzle, drawn: Drawn, strays: Iterable[Drawn]) -> list[Path]:
     """The path and then the strays. In text, `+` or `;` also sets off a stray."""
-    parts: list[Drawn] = [*re.split(r"[+;]", drawn)] if isinstance(drawn, str) else [drawn]
-    return [as_path(part, puzzle.start) for part in (*parts, *([strays] if isinstance(strays, str) else strays))]
+    others: list[Drawn] = [strays] if isinstance(strays, str) else [*strays]
+    if isinstance(drawn, str):
+        limits.require_within(len(drawn), _LONGEST_TEXT, "characters in a path")
+        drawn, *parts = re.split(r"[+;]", drawn)
+        others[:0] = [part for part in parts if part.strip()]
+    return [as_path(strand, puzzle.start) for strand in (drawn, *others)]

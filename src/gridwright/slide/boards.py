@@ -90,7 +90,7 @@ def scramble(
         Beyond, the board comes from a random walk, and proving the distance takes a search.
     seed
         A number, or a NumPy generator to draw from. By default every call gives another board.
-    time_limit, memory_limit, workers, executor, progress
+    time_limit, memory_limit, workers, progress, stop
         As for `solve`, for that search.
 
     Raises
