@@ -57,7 +57,8 @@ LAYERS = [
     tmx(packed(zlib.compress(GIDS.tobytes())), 'encoding="base64" compression="zlib"'),
     tmx(packed(gzip.compress(GIDS.tobytes(), mtime=0)), 'encoding="base64" compression="gzip"'),
     tmx(
-        '<chunk x="-2" y="4" width="2" height="2">0,1,0,0</chunk><chunk x="0" y="4" width="2" height="2">0,1,1,1</chunk>'
+        '<chunk x="-2" y="4" width="2" height="2">0,1,0,0</chunk>'
+        '<chunk x="0" y="4" width="2" height="2">0,1,1,1</chunk>'
     ),
     json.dumps(
         {"tilewidth": 8, "layers": [{"type": "objectgroup"}, {"width": 3, "height": 2, "data": GIDS.ravel().tolist()}]}

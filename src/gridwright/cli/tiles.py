@@ -25,7 +25,6 @@ from gridwright.tiles.rules import WRAPS
 from gridwright.tiles.solve import METHODS, SAMPLE_METHODS, TIME_LIMIT, TREES
 from gridwright.tiles.tiled.wang import Choice
 
-
 _CELLS_FOR_ALL_CORES = 2000  # In a batch, smaller problems run side by side.
 
 

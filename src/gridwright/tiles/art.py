@@ -7,7 +7,7 @@ import io
 import warnings
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -19,9 +19,6 @@ from gridwright.core.errors import InputError
 from gridwright.core.text import Source
 from gridwright.draw.scene import Box, Line, Scene
 from gridwright.tiles.names import NAMES
-
-if TYPE_CHECKING:
-    pass
 
 Sprites = NDArray[np.uint8]
 """Pictures of one size, indexed by number, row, column and RGBA channel."""
@@ -83,7 +80,8 @@ def art_of(sprites: Sprites, looks: Sequence[Look] | None = None, tileset: str |
 
 def assemble(sprites: Sprites, numbers: NDArray[np.integer]) -> NDArray[np.uint8]:
     """One picture of the sprites with these `numbers`, which stand in rows."""
-    return sprites[numbers].swapaxes(1, 2).reshape(len(numbers) * sprites.shape[1], -1, 4)
+    pieces: Sprites = sprites[numbers]
+    return pieces.swapaxes(1, 2).reshape(len(numbers) * sprites.shape[1], -1, 4)
 
 
 def cut(pixels: NDArray[np.uint8], width: int, height: int) -> Sprites:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gridwright.core.arrays import Int32Grid, Int32s, Int64s, UInt8s, UInt16s
-from gridwright.core.intrinsics import count_bits, lowest_bit
+from gridwright.core.intrinsics import at, count_bits, lowest_bit
 from gridwright.core.kernel import helper, kernel
-from gridwright.tiles.names import NAMES
+from gridwright.tiles.names import NAMES, Tiles, parse_tiles
 from gridwright.tiles.rules import Problem
 
 ALL_TILES = 0xFFFF
@@ -28,9 +28,9 @@ class Board(NamedTuple):
     cols: int
 
 
-def set_of(names: object) -> int:
-    """The set of the tiles with these names."""
-    return sum(1 << tile for tile, name in enumerate(NAMES) if name in names)  # type: ignore[operator]
+def set_of(tiles: Tiles) -> int:
+    """These tiles as a set."""
+    return sum(1 << tile for tile in parse_tiles(tiles))
 
 
 def board_of(problem: Problem, allowed: int) -> Board:
@@ -155,9 +155,10 @@ def tally(board: Board, tiles: UInt8s, counts: Int64s) -> int:
 def score_range(board: Board, scores: Int64s) -> tuple[int, int]:
     """The totals if every cell took its worst tile, and its best."""
     least = most = worst = best = known = 0
-    for options in board.options:
+    for cell in range(len(board.options)):
+        options = at(board.options, cell)
         if options and options != known:
-            known, rest = options, np.int64(options)
+            known = rest = options
             worst = best = scores[lowest_bit(rest)]
             while rest:
                 worst, best = min(worst, scores[lowest_bit(rest)]), max(best, scores[lowest_bit(rest)])
@@ -176,7 +177,7 @@ def count_ends(board: Board, regions: Int32s, totals: Int64s) -> None:
     """
     for cell in range(len(regions)):
         if regions[cell] != NOWHERE:
-            degrees, rest, place = 0, np.int64(board.options[cell]), 5 * regions[cell]
+            degrees, rest, place = 0, at(board.options, cell), 5 * regions[cell]
             while rest:
                 degrees |= 1 << count_bits(lowest_bit(rest) & board.free[cell])
                 rest &= rest - 1

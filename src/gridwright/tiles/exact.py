@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridwright.core.arrays import Int32s
 from gridwright.core.errors import LimitError
@@ -56,7 +57,7 @@ class PlainRegions:
             elif work < most and sweep.memory_of(work, len(cells), record.scores) < memory:
                 self.sweep([region])
 
-    def sweep(self, chosen: Sequence[int] | Int32s) -> None:
+    def sweep(self, chosen: Sequence[int] | NDArray[np.intp]) -> None:
         record, regions = self._record, self.regions
         for batch in regions.batches(list(chosen)):
             if record.finished:

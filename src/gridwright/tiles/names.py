@@ -45,6 +45,8 @@ def parse_tiles(given: Tiles) -> list[int]:
     >>> [NAMES[tile] for tile in parse_tiles("wn, ┼ 5 -")], len(parse_tiles("loops"))
     (['-', 'NS', 'NW', 'NESW'], 7)
     """
+    if isinstance(given, tuple) and all(isinstance(item, str) and item in NAMES for item in given):
+        return sorted(set(map(NAMES.index, given)))
     if not isinstance(given, str):
         items = given if isinstance(given, Iterable) else [given]
         given = " ".join(dict.fromkeys(map(_as_word, items)))

@@ -4,7 +4,7 @@ import numpy as np
 
 from gridwright.core.arrays import Int32s, UInt8s
 from gridwright.tiles.board import NOWHERE, Board, count_ends, narrow, set_of
-from gridwright.tiles.names import NAMES
+from gridwright.tiles.names import NAMES, parse_tiles
 from gridwright.tiles.rules import Problem
 
 
@@ -47,7 +47,7 @@ def counting_obstacle(board: Board, regions: Int32s, count: int) -> str | None:
 def limit_obstacle(problem: Problem, board: Board) -> str | None:
     """Name a limit that is out of reach, even taken alone."""
     for limit in problem.limits:
-        tiles, names = np.uint16(set_of(limit.tiles)), " ".join(map(str, limit.tiles))  # type: ignore[arg-type]
+        tiles, names = np.uint16(set_of(limit.tiles)), " ".join(NAMES[tile] for tile in parse_tiles(limit.tiles))
         if (possible := np.count_nonzero(board.options & tiles)) < limit.min:
             return f"only {possible:,} cells can hold {names}, but the limit asks for {limit.min:,}"
         forced = problem.cells - np.count_nonzero(board.options & ~tiles)

@@ -72,6 +72,11 @@ class Record:
         enough = self.proven or (self.any_fill_will_do and self.best is not None)
         return enough or self.reason is not None or self.budget.spent
 
+    @property
+    def free_cells(self) -> int:
+        """How many cells still have a choice."""
+        return int(np.count_nonzero(self.board.free))
+
     @cached_property
     def mask_regions(self) -> tuple[Int32s, int]:
         return label(self.board, self.problem._inner.ravel(), self.problem.mask.ravel().astype(np.uint8))

@@ -8,7 +8,7 @@ only lose connections, so it ends, but it is stuck where no such tile exists.
 import numpy as np
 
 from gridwright.core.arrays import Int32s, Int64s, UInt8s
-from gridwright.core.intrinsics import random_fraction
+from gridwright.core.intrinsics import at, random_fraction
 from gridwright.core.kernel import helper, kernel
 from gridwright.tiles.board import NOWHERE, Board
 from gridwright.tiles.obstacles import place_of
@@ -36,7 +36,7 @@ def _reduce(board: Board, scores: Int64s, tiles: UInt8s, stack: Int32s, dice: In
         while height:
             height -= 1
             cell = stack[height]
-            sound = np.int64(tiles[cell])
+            sound = at(tiles, cell)
             for side in range(4):
                 near = board.beside[cell, side]
                 if near != NOWHERE and not tiles[near] >> (side ^ 2) & 1:

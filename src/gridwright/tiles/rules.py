@@ -172,7 +172,8 @@ class Problem:
             around[:, 0], around[:, -1] = around[:, -2], around[:, 1]
         if "y" in self.wrap:
             around[0], around[-1] = around[-2], around[1]
-        return around[:-2, 1:-1] & 1 | around[1:-1, 2:] & 2 | around[2:, 1:-1] & 4 | around[1:-1, :-2] & 8
+        sides = around[:-2, 1:-1] & 1 | around[1:-1, 2:] & 2 | around[2:, 1:-1] & 4 | around[1:-1, :-2] & 8
+        return sides.astype(np.uint8, copy=False)
 
     def __str__(self) -> str:
         size = "{}x{}".format(*self.mask.shape) + f" with {self.cells:,} cells" * (self.cells < self.mask.size)
@@ -198,7 +199,8 @@ def _checked_score(score: object) -> int:
 
 def _checked_weight(weight: Any) -> float:
     least, most = _WEIGHT_RANGE
-    if isinstance(weight, bool) or not isinstance(weight, numbers.Real) or not (weight == 0 or least <= weight <= most):
+    is_number = isinstance(weight, numbers.Real) and not isinstance(weight, bool)
+    if not (is_number and (weight == 0 or least <= weight <= most)):
         raise InputError(f"a weight must be 0, or a number from {least:g} to {most:g}, not {quoted(weight)}")
     return float(weight)
 

@@ -84,7 +84,7 @@ def maximise(record: Record, method: str, seed: int, effort: int | None, *, anne
 def _cpsat(record: Record, seed: int, seconds: float, *, by_cores: bool) -> None:
     with record.budget.preparing():
         from gridwright.tiles import cpsat
-    record.budget.require_memory(cpsat.BYTES_PER_CELL * np.count_nonzero(record.board.free), "CP-SAT on this mask")
+    record.budget.require_memory(cpsat.BYTES_PER_CELL * record.free_cells, "CP-SAT on this mask")
     cpsat.search(record, seed, seconds, by_cores=by_cores)
 
 
@@ -108,7 +108,7 @@ class _Solver:
         return self._search
 
     def work_of(self, passes: int) -> int:
-        return passes * _PASS_WORK_PER_CELL * int(np.count_nonzero(self.record.board.free))
+        return passes * _PASS_WORK_PER_CELL * self.record.free_cells
 
     def price(self, passes: int) -> None:
         """Tighten the bound with the work of so many passes. When the prices settle, go on to other strips."""
@@ -126,7 +126,7 @@ class _Solver:
 
     def fall_back(self, passes: int) -> None:
         """Give CP-SAT its share if that is enough to get anywhere, and far more than it had the last time."""
-        record, cells, has_fill = self.record, np.count_nonzero(self.record.board.free), self.record.best is not None
+        record, cells, has_fill = self.record, self.record.free_cells, self.record.best is not None
         seconds = max(self.work_of(passes) * _CPSAT_SECONDS_PER_WORK, passes / 4096) * (1 if has_fill else 4)
         enough = max(_LEAST_CPSAT_SECONDS, cells / 2000, 3 * self._cpsat_seconds[-1])
         most_cells = _CPSAT_CELLS if has_fill else _CPSAT_CELLS_WITHOUT_A_FILL

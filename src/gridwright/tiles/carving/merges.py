@@ -135,7 +135,7 @@ def _hand_down(work: _Work, node: int, tables: Table, dice: Int64s) -> None:
 
 @helper
 def _solve(work: _Work, costs: Table, tables: Table, tiles: UInt8s, dice: Int64s, flag: UInt8s) -> bool:
-    cap, leaves = np.int64(costs[FORBIDDEN]), len(tiles)
+    cap, leaves = at(costs, FORBIDDEN), len(tiles)
     for node in work.order[::-1]:
         if node >= leaves:
             _merge(work, node, tables, cap, flag)

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from gridwright.core.arrays import Floats, Int32Grid, Int32s, Int64Grid, Int64s, UInt8Grid, UInt8s
 from gridwright.core.budget import Budget
-from gridwright.core.intrinsics import lowest_bit, scramble
+from gridwright.core.intrinsics import at, lowest_bit, scramble
 from gridwright.core.kernel import helper, kernel
 from gridwright.tiles.board import NOWHERE
 from gridwright.tiles.names import EAST, NORTH, SOUTH
@@ -107,7 +107,7 @@ def _advance(
         for choice in range(4):
             layer.children[index, choice] = NOWHERE
             pattern = entry | CHOICES[choice]
-            tile = np.int64(rules.tiles[step, pattern])
+            tile = at(rules.tiles[step], pattern)
             ahead = rules.remaining[rules.layout.starts[step + 1] + plain[choice]]
             if tile == FORBIDDEN or ahead == WIDE_CAP:
                 continue
@@ -116,7 +116,7 @@ def _advance(
                 if counts & 1 and 0 < tile < WIRE:
                     continue
                 edges, closes = _next_edges(states[index, _EDGES], free, pattern, tile, slot)
-                counts = (counts | closes) & ~np.int64(rules.closes[step])
+                counts = (counts | closes) & ~at(rules.closes, step)
             counts = _next_counts(rules.quotas, counts, tile, len(rules.closes) - step - 1)
             if edges == _DEAD or counts == _DEAD:
                 continue

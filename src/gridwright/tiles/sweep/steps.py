@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridwright.core.arrays import FloatGrid, Int32s, Int64s, UInt8Grid, UInt8s
-from gridwright.core.intrinsics import count_bits, lowest_bit
+from gridwright.core.intrinsics import at, count_bits, lowest_bit
 from gridwright.core.kernel import helper, kernel
 from gridwright.tiles.board import NOWHERE, Board
 from gridwright.tiles.names import EAST, NORTH, SOUTH, WEST
@@ -74,7 +74,7 @@ def turned(sides: int) -> int:
 def _spell(board: Board, cells: Int32s, free: UInt8s, is_turned: bool, tiles: UInt8Grid) -> None:
     """Fill `tiles`, and turn `free` if need be."""
     for step in range(len(cells)):
-        sides = np.int64(free[step])
+        sides = at(free, step)
         tiles[step, :] = FORBIDDEN
         free[step] = turned(sides) if is_turned else sides
         if cells[step] == NOWHERE:
@@ -82,7 +82,7 @@ def _spell(board: Board, cells: Int32s, free: UInt8s, is_turned: bool, tiles: UI
             if sides == 15:
                 tiles[step, NORTH | SOUTH] = tiles[step, EAST | WEST] = WIRE
             continue
-        options = np.int64(board.options[cells[step]])
+        options = at(board.options, cells[step])
         while options:
             tile = lowest_bit(options)
             tiles[step, turned(tile & sides) if is_turned else tile & sides] = tile
@@ -98,7 +98,7 @@ def _survey(board: Board, links: UInt8s, labels: Int32s, facts: FloatGrid, width
         for line in range(lines):
             for place in range(length):
                 row, column = (place, line) if is_turned else (line, place)
-                region, sides = labels[row * board.cols + column], np.int64(links[row * board.cols + column])
+                region, sides = labels[row * board.cols + column], at(links, row * board.cols + column)
                 if region != NOWHERE:
                     rim = NORTH * (row == 0) | SOUTH * (row == board.rows - 1)
                     rim |= WEST * (column == 0) | EAST * (column == board.cols - 1)
@@ -122,7 +122,7 @@ class Regions:
         self.sizes, self._wraps = facts[2].astype(np.int64), facts[3] > 0
         self._cells = np.argsort(labels, kind="stable").astype(np.int32)
         self._ends = self.sizes.cumsum() + (len(labels) - self.sizes.sum())
-        for region in np.flatnonzero(self._wraps):
+        for region in np.flatnonzero(self._wraps).tolist():
             facts[:2, region] = self._wrapped_work(region, facts[:2, region].min())
         self.work, self._turned = facts[:2].min(axis=0), facts[1] < facts[0]
 

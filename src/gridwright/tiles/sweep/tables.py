@@ -19,7 +19,7 @@ from numba.extending import overload
 from numpy.typing import NDArray
 
 from gridwright.core.arrays import FloatGrid, Floats, Int32Grid, Int32s, Int64Grid, Int64s, UInt8s, UInt16Grid, UInt16s
-from gridwright.core.intrinsics import apart, is_raised, random_fraction
+from gridwright.core.intrinsics import apart, at, is_raised, random_fraction
 from gridwright.core.kernel import helper, kernel
 from gridwright.tiles.names import EAST, NORTH, SOUTH, WEST
 
@@ -124,8 +124,8 @@ def pick_cheapest(layout: Layout, costs: Table, tables: Table, steps: int, patte
         least, ties = 3 * WIDE_CAP, 0
         for choice in range(4):
             if not CHOICES[choice] & ~layout.free[step]:
-                ahead = tables[layout.starts[step + 1] + following[choice]]
-                cost = np.int64(costs[step, entry | CHOICES[choice]]) + np.int64(ahead)
+                ahead = at(tables, layout.starts[step + 1] + following[choice])
+                cost = at(costs[step], entry | CHOICES[choice]) + ahead
                 ties = 1 if cost < least else ties + (cost == least)
                 if cost < least or (cost == least and random_fraction(dice) * ties < 1):
                     least, state, patterns[step] = cost, following[choice], entry | CHOICES[choice]

@@ -60,7 +60,7 @@ def read_wang_set(source: Source, path: Path | None, choice: Choice) -> tuple[di
         copies = len(_flips_allowed(tileset.content)) if not tileset.content.transformations.preferuntransformed else 1
         if choice.empty_tile is not None or all(look.tile != NAMES[EMPTY] for look in looks):
             weights[NAMES[EMPTY]] = copies  # As likely as any one tile of the sheet, with its copies.
-        own_file = tileset.path and str(tileset.path.resolve())
+        own_file = str(tileset.path.resolve()) if tileset.path else None
         return weights, art.art_of(_sprites(tileset, tiles), looks, own_file)
 
 

@@ -1,1 +1,1 @@
-"""Large masks, a window at a time. A *window* is a rectangle that is narrow enough to sweep; a *strip* is a long one."""
+"""Large masks, a window at a time. A *window* is a rectangle narrow enough to sweep; a *strip* is a long one."""

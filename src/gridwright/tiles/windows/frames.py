@@ -75,8 +75,8 @@ def tiling(board: Board, wrap: str, shape: tuple[int, int], by_columns: bool, of
         )
     )
     windows = np.empty((len(tops), len(lefts), 5), np.int64)
-    for index, part in enumerate((tops[:, None], lefts, heights[:, None], widths, by_columns)):
-        windows[..., index] = part
+    windows[..., 0], windows[..., 1], windows[..., 2], windows[..., 3] = tops[:, None], lefts, heights[:, None], widths
+    windows[..., 4] = by_columns
     return windows.reshape(-1, 5)
 
 
@@ -158,6 +158,6 @@ def cheapest(bench: Bench, steps: int) -> int:
                 least = min(least, table[index])
             for index in range(len(table)):
                 table[index] -= least
-            lowered += np.int64(least)
+            lowered += int(least)
     pick_cheapest(bench.layout, bench.costs, bench.tables, steps, bench.patterns, bench.dice)
     return lowered

@@ -7,8 +7,6 @@ about as much as the second largest network that they touch, or the longest way 
 
 from typing import NamedTuple
 
-import numpy as np
-
 from gridwright.core.arrays import Int32s, Int64Grid, Int64s, UInt8s
 from gridwright.core.kernel import helper
 from gridwright.tiles.board import NOWHERE, Board
@@ -104,7 +102,7 @@ def try_change(board: Board, tiles: UInt8s, guard: Guard, changes: int, region: 
     if not _keeps_limits(tiles, guard, changes):
         return
     if guard.connected:
-        before = np.int64(0)
+        before = 0
         if guard.networks[region] > 1:
             before = _networks_touched(board, tiles, guard, changes, _TOO_MANY)
         else:

@@ -13,13 +13,13 @@ from functools import partial
 import numpy as np
 
 from gridwright.core.arrays import Int32Grid, Int32s, Int64Grid, Int64s, UInt8s
-from gridwright.core.intrinsics import is_raised, lowest_bit
+from gridwright.core.intrinsics import at, is_raised, lowest_bit
 from gridwright.core.kernel import helper, kernel
 from gridwright.tiles.board import NOWHERE, Board
 from gridwright.tiles.names import EAST, SOUTH
 from gridwright.tiles.record import Record
 from gridwright.tiles.sweep.steps import turned
-from gridwright.tiles.sweep.tables import NARROW_CAP
+from gridwright.tiles.sweep.tables import NARROW_CAP, WIDE_CAP
 from gridwright.tiles.windows.frames import UNIT, Bench, Workshop, cheapest, frame, scaled_costs, tiling
 
 _FINENESS = 4  # Costs are so many times finer than in the search.
@@ -51,23 +51,23 @@ def _solve_strips(
         bench.dice[0] = window[0] * board.cols + window[1]
         steps = frame(board, window, no_regions, NOWHERE, bench)
         for step in range(steps):
-            cell, least = bench.cells[step], np.int64(NARROW_CAP)
+            cell, least = bench.cells[step], NARROW_CAP
             bench.costs[step, :] = NARROW_CAP
             for is_final in range(2):  # First find the cell's least cost, so that none in its table is negative.
-                options = np.int64(board.options[cell])
+                options = at(board.options, cell)
                 while options:
                     tile = lowest_bit(options)
                     cost, pattern = _priced(costs, prices, cell, tile), tile & bench.inside[step]
                     pattern = turned(pattern) if window[4] else pattern
                     least = min(least, cost)
                     if is_final:
-                        bench.costs[step, pattern] = min(np.int64(bench.costs[step, pattern]), cost - least)
+                        bench.costs[step, pattern] = min(at(bench.costs[step], pattern), cost - least)
                     options &= options - 1
             total += least
         total += cheapest(bench, steps)
         for step in range(steps):
-            cell, least, options = bench.cells[step], np.int64(2**62), np.int64(board.options[bench.cells[step]])
-            sides = turned(bench.patterns[step]) if window[4] else np.int64(bench.patterns[step])
+            cell, least, options = bench.cells[step], WIDE_CAP, at(board.options, bench.cells[step])
+            sides = turned(bench.patterns[step]) if window[4] else at(bench.patterns, step)
             while options:
                 tile = lowest_bit(options)
                 if tile & bench.inside[step] == sides and _priced(costs, prices, cell, tile) < least:

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from gridwright.core.arrays import Floats, Int64Grid, Int64s, UInt8s
-from gridwright.core.intrinsics import is_raised, random_fraction, scramble, shift_right, wrapping_product
+from gridwright.core.intrinsics import at, is_raised, random_fraction, scramble, shift_right, wrapping_product
 from gridwright.core.kernel import helper, kernel
 from gridwright.tiles.board import NOWHERE, Board
 from gridwright.tiles.sweep.steps import turned
@@ -44,8 +42,8 @@ def _is_broken(board: Board, tiles: UInt8s, cell: int) -> bool:
 @helper
 def _appraise(board: Board, tiles: UInt8s, taste: Taste, bench: Bench, step: int, by_columns: bool) -> None:
     """Fill in the cost or the weight of each of a step's patterns."""
-    cell, inside = bench.cells[step], np.int64(bench.inside[step])
-    fixed, options, sides = tiles[cell] & ~inside, np.int64(board.options[cell]), inside
+    cell, inside = bench.cells[step], at(bench.inside, step)
+    fixed, options, sides = tiles[cell] & ~inside, at(board.options, cell), inside
     if taste.mode == BY_WEIGHT:
         bench.weights[step, :] = 0.0
     else:
@@ -57,7 +55,7 @@ def _appraise(board: Board, tiles: UInt8s, taste: Taste, bench: Bench, step: int
             bench.weights[step, pattern] = taste.weights[tile] * (options >> tile & 1)
         elif options >> tile & 1 or taste.mode == MENDING:
             word = wrapping_product(word, _SHUFFLE)
-            cost = taste.costs[tile] if options >> tile & 1 else _FINE * (4 + np.int64(taste.offences[cell]))
+            cost = taste.costs[tile] if options >> tile & 1 else _FINE * (4 + at(taste.offences, cell))
             bench.costs[step, pattern] = cost + (shift_right(word, 48) * taste.noise >> 16)
         if not sides:
             return
@@ -83,7 +81,7 @@ def _choose(board: Board, tiles: UInt8s, taste: Taste, bench: Bench, steps: int,
     else:
         cheapest(bench, steps)
     for step in range(steps):
-        cell, pattern = bench.cells[step], np.int64(bench.patterns[step])
+        cell, pattern = bench.cells[step], at(bench.patterns, step)
         tile = tiles[cell] & ~bench.inside[step] | (turned(pattern) if by_columns else pattern)
         bench.patterns[step] = tile
         if not board.options[cell] >> tile & 1:
