@@ -29,8 +29,8 @@ PRESETS = {
     "all": "empty ends straights corners tees cross",
 }
 PRESET_WEIGHTS = {
-    "roads": {"ends": 0.05, "straights": 6.0, "tees": 0.5, "cross": 0.5},
-    "pipes": {"straights": 3.0, "tees": 0.25, "cross": 0.25},
+    "roads": {"-": 8.5, "ends": 0.15, "straights": 8.0, "corners": 0.8, "tees": 1.1},
+    "pipes": {"-": 3.6, "straights": 3.0, "tees": 0.5, "cross": 0.4},
 }
 
 _STYLES = (GLYPHS, "·╹╺┗╻┃┏┣╸┛━┻┓┫┳╋", "···╚·║╔╠·╝═╩╗╣╦╬", "···╰··╭··╯··╮···")
@@ -45,6 +45,8 @@ def parse_tiles(given: Tiles) -> list[int]:
     >>> [NAMES[tile] for tile in parse_tiles("wn, ┼ 5 -")], len(parse_tiles("loops"))
     (['-', 'NS', 'NW', 'NESW'], 7)
     """
+    if isinstance(given, tuple) and all(isinstance(item, str) and item in NAMES for item in given):
+        return sorted(set(map(NAMES.index, given)))
     if not isinstance(given, str):
         items = given if isinstance(given, Iterable) else [given]
         given = " ".join(dict.fromkeys(map(_as_word, items)))

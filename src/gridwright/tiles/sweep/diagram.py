@@ -17,13 +17,13 @@ from numpy.typing import NDArray
 
 from gridwright.core.arrays import Floats, Int32Grid, Int32s, Int64Grid, Int64s, UInt8Grid, UInt8s
 from gridwright.core.budget import Budget
-from gridwright.core.intrinsics import lowest_bit, scramble
+from gridwright.core.intrinsics import at, lowest_bit, scramble
 from gridwright.core.kernel import helper, kernel
 from gridwright.tiles.board import NOWHERE
 from gridwright.tiles.names import EAST, NORTH, SOUTH
 from gridwright.tiles.record import Quota
 from gridwright.tiles.sweep.exact import OutOfTimeError, costs_for
-from gridwright.tiles.sweep.steps import FORBIDDEN, WIRE, Steps
+from gridwright.tiles.sweep.steps import FORBIDDEN, WIRE, Steps, layout_of, widths_of
 from gridwright.tiles.sweep.tables import CHOICES, WIDE_CAP, Layout, enter, fill_wide
 
 WIDEST = 15
@@ -107,7 +107,7 @@ def _advance(
         for choice in range(4):
             layer.children[index, choice] = NOWHERE
             pattern = entry | CHOICES[choice]
-            tile = np.int64(rules.tiles[step, pattern])
+            tile = at(rules.tiles[step], pattern)
             ahead = rules.remaining[rules.layout.starts[step + 1] + plain[choice]]
             if tile == FORBIDDEN or ahead == WIDE_CAP:
                 continue
@@ -116,7 +116,7 @@ def _advance(
                 if counts & 1 and 0 < tile < WIRE:
                     continue
                 edges, closes = _next_edges(states[index, _EDGES], free, pattern, tile, slot)
-                counts = (counts | closes) & ~np.int64(rules.closes[step])
+                counts = (counts | closes) & ~at(rules.closes, step)
             counts = _next_counts(rules.quotas, counts, tile, len(rules.closes) - step - 1)
             if edges == _DEAD or counts == _DEAD:
                 continue
@@ -155,11 +155,11 @@ class Diagram:
         budget: Budget,
     ) -> None:
         self.steps, self._most_states, self._budget = steps, most_states, budget
-        (connected, quotas), widths = rules, steps.widths
+        (connected, quotas), widths = rules, widths_of(steps.free)
         vertical = widths[1:] - (steps.free & EAST > 0)
         if (connected and vertical.max() >= WIDEST) or np.ldexp(8.0, widths).sum() > budget.memory / 2:
             raise TooManyStatesError
-        layout, self._costs = steps.layout(), costs_for(scores, WIDE_CAP)
+        layout, self._costs = layout_of(steps.free), costs_for(scores, WIDE_CAP)
         costs = np.array([*self._costs.of[:FORBIDDEN], WIDE_CAP], np.int64)
         remaining, closes = np.zeros(layout.starts[-1] + 1, np.int64), np.zeros(len(steps.free), np.uint8)
         fill_wide(layout, costs[steps.tiles], remaining, 0, len(steps.free), budget.flag)

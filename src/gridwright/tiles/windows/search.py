@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from gridwright.core.arrays import Floats, Int64Grid, Int64s, UInt8s
-from gridwright.tiles.board import NOWHERE
+from gridwright.tiles.board import NOWHERE, label
 from gridwright.tiles.record import CONNECTIONS, Quota, Record, amount_of
 from gridwright.tiles.windows.frames import UNIT, Workshop, scaled_costs, tiling
 from gridwright.tiles.windows.guard import COUNT, LEAST, MEMBERS, MOST, PRESSURE, Guard
@@ -16,11 +16,11 @@ from gridwright.tiles.windows.revise import BY_WEIGHT, CHEAPEST, MENDING, Taste,
 Shape = tuple[int, int]
 
 STRIP = 10, 64
-QUICK_STRIP = 7, 32
+QUICK_STRIP = 7, 1024  # Some faults run across the whole board, and only a strip that is as long can lift them.
 GUARDED_SHAPES = (3, 3), (4, 5), (3, 4), (6, 7), (4, 4), (8, 10)
 
 _SPARSENESS = UNIT * (4 - CONNECTIONS)  # Costs that favour connections, whatever the scores.
-_HOT, _COLD = 220, 2
+_HOT, _WARM, _COLD = 220, 120, 2  # Noise, against a connection's `UNIT`. No one heat suits every set of tiles.
 _DENSIFYING_STRIP = 5, 32
 _GUARDED_HEAT = 100
 _LARGEST_GUARDED = 1024
@@ -86,7 +86,7 @@ class Search:
             if not self.record.counts_of(self.tiles)[1] or self.record.budget.spent:
                 break
             self._offences -= self._offences > 0 if done % 8 == 7 else False
-            taste = self._taste(MENDING, self.costs if costs is None else costs, 2 * UNIT if done < 4 else _HOT)
+            taste = self._taste(MENDING, self.costs if costs is None else costs, 2 * UNIT)
             self._revise(self._tiling(QUICK_STRIP if done < 8 else STRIP), taste, self._no_guard)
         return not self.record.counts_of(self.tiles)[1]
 
@@ -98,7 +98,7 @@ class Search:
     def anneal(self, passes: int) -> None:
         """Improve a draft that has no broken cell, with noise that falls to nothing, and offer it to the record."""
         self._recount()
-        hot = _GUARDED_HEAT if self.guarded else _HOT
+        hot = _GUARDED_HEAT if self.guarded else int(self.random.integers(_WARM, _HOT))
         for done in range(passes):
             if self.record.finished:
                 break
@@ -107,10 +107,20 @@ class Search:
             if self.guarded:
                 self.guarded_pass(GUARDED_SHAPES[done % len(GUARDED_SHAPES)], noise=noise)
             else:
-                self.plain_pass(STRIP, noise)
-            if left < 0.1 or self.record.best is None:
+                self.plain_pass(QUICK_STRIP if done % 8 >= 6 else STRIP, noise)
+            if self.record.best is None or (self.guarded and left < 0.25):
                 self.record.offer(self.tiles)
+        if not self.guarded:
+            self._take_what_is_better()
         self.record.offer(self.tiles)
+
+    def _take_what_is_better(self) -> None:
+        """The edges on which the draft and the best fill differ fall into groups. Take each from the better of them."""
+        best, scores = self.record.best, self.record.scores
+        if best is not None:
+            groups, count = label(self.record.board, best ^ self.tiles)
+            gains = np.bincount(groups + 1, scores[best] - scores[self.tiles], count + 1)
+            np.copyto(self.tiles, best, where=gains[groups + 1] > 0)
 
     def guarded_pass(self, shape: Shape, *, noise: int = 0, weights: Floats | None = None, priced: bool = True) -> None:
         """A pass that keeps the rules: by `weights` if they are given, else by the costs."""
@@ -142,7 +152,7 @@ class Search:
 
         The lesser networks are rubbed out in the end, if their cells may be empty.
         """
-        record, costs = self.record, _SPARSENESS // 2
+        record = self.record
         guard = self._guard._replace(quotas=self._quotas[:0], reach=len(self.tiles))
         for done in range(passes + 1):
             networks, lesser = self._lesser_networks()
@@ -152,7 +162,9 @@ class Search:
                 lesser[networks[(record.board.options & 1 == 0) & (networks != NOWHERE)]] = False
                 self.tiles[lesser[networks]] = 0
                 break
-            taste = self._taste(CHEAPEST, costs, _HOT if done % 2 else 2 * UNIT)
+            # At first, noise only breaks ties: a join that loses connections may leave ends that nothing can join.
+            noise = UNIT // 4 if 2 * done < passes else _HOT if done % 2 else 2 * UNIT
+            taste = self._taste(CHEAPEST, _SPARSENESS // 2, noise)
             self._revise(self._windows_between(networks, lesser, done), taste, guard)
         self._recount()
         return bool(self._guard.networks.max() <= 1)
