@@ -8,7 +8,7 @@ demo: $(READY)
 	$(BIN)/gridwright demo
 
 test: $(READY)
-	$(BIN)/pytest -q -rs
+	$(BIN)/pytest -q -rs --numprocesses 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .
