@@ -15,12 +15,14 @@ import numpy as np
 
 from gridwright.core.arrays import Int32s, Int64Grid, Int64s, UInt8s
 from gridwright.core.errors import LimitError
-from gridwright.core.intrinsics import is_raised, scramble
+from gridwright.core.intrinsics import is_raised, prefetch, scramble
 from gridwright.core.kernel import helper, kernel
 from gridwright.core.tasks import Stop
 from gridwright.maze.ambiguity.halves import Half, bottom_half, top_half
 
 _SLOT_BYTES = 16
+_PREFETCH_AHEAD = 12
+_LARGEST_SPARE = 2**21  # Slots.
 _building = threading.Lock()
 
 
@@ -50,6 +52,23 @@ class _Scratch(NamedTuple):
 
     orders: Int64s
     touched: Int32s
+
+
+class _Spares(threading.local):
+    """A thread's empty tables, by size. Fresh memory is slow, and threads that ask for it wait for each other."""
+
+    def __init__(self) -> None:
+        self._tables: dict[int, Int64Grid] = {}
+
+    def take(self, slots: int) -> Int64Grid:
+        return self._tables.pop(slots) if slots in self._tables else np.zeros((slots, 2), np.int64)
+
+    def give_back(self, emptied: Int64Grid) -> None:
+        if len(emptied) <= _LARGEST_SPARE:
+            self._tables[len(emptied)] = emptied
+
+
+_spares = _Spares()
 
 
 def bottom_rows(height: int) -> int:
@@ -108,7 +127,10 @@ def _join(
                 count += orders[bottom] == 0
                 orders[bottom] += ways * bottoms.ways[entry]
             top += 1
-        for bottom in touched[:count]:
+        for place in range(count):
+            coming = clues[first] + bottoms.clues[touched[min(place + _PREFETCH_AHEAD, count - 1)]]
+            prefetch(table, 2 * (scramble(coming) & len(table) - 1))
+            bottom = touched[place]
             filled += _record(table, clues[first] + bottoms.clues[bottom], orders[bottom] if by_order else 1)
             paths += orders[bottom]
             orders[bottom] = 0
@@ -118,19 +140,22 @@ def _join(
 
 @kernel
 def _rehash(table: Int64Grid, larger: Int64Grid) -> None:
+    """Empty a table into a larger one."""
     for slot in range(len(table)):
         if table[slot, 0]:
             _record(larger, table[slot, 0], table[slot, 1])
+            table[slot, 0] = table[slot, 1] = 0
 
 
 @kernel
 def _summarise(table: Int64Grid) -> tuple[int, int, int]:
-    """The numbers of clue sets and of ambiguous ones, and the most solutions."""
+    """Empty a table; return its numbers of clue sets and of ambiguous ones, and the most solutions."""
     clue_sets = ambiguous = most = 0
     for slot in range(len(table)):
         clue_sets += table[slot, 1] > 0
         ambiguous += table[slot, 1] > 1
         most = max(most, table[slot, 1])
+        table[slot, 0] = table[slot, 1] = 0
     return clue_sets, ambiguous, most
 
 
@@ -146,7 +171,7 @@ def tally(stop: Stop, height: int, width: int, clues: tuple[int, ...], distinct:
     figures = Figures()
     for group in (order[first:last] for first, last in pairwise(edges)):
         # One top adds fewer clue sets than there are bottoms, so a table that was half full never overflows.
-        table = np.zeros((2 << len(bottoms.clues).bit_length(), 2), np.int64)
+        table = _spares.take(2 << len(bottoms.clues).bit_length())
         while True:
             half = Half(tops.tiles[group], tops.cuts[group], tops.ways[group])
             used, *found = _join(half, by_columns[group], bottoms, scratch, table, distinct == "order", stop.flag)
@@ -157,7 +182,9 @@ def tally(stop: Stop, height: int, width: int, clues: tuple[int, ...], distinct:
                 break
             if 3 * len(table) * _SLOT_BYTES > memory:
                 raise LimitError(f"the census of {height}x{width} needs more memory for each worker than is allowed")
-            table, smaller = np.zeros((2 * len(table), 2), np.int64), table
+            table, smaller = _spares.take(2 * len(table)), table
             _rehash(smaller, table)
+            _spares.give_back(smaller)
         figures = figures.joined(Figures(0, 0, *_summarise(table)))
+        _spares.give_back(table)
     return figures
