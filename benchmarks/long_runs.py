@@ -22,7 +22,7 @@ from gridwright.slide.deepening import Deepening
 from gridwright.slide.position import Position
 from gridwright.slide.record import Record
 
-ROUNDS = 5
+ROUNDS = 3
 LEAST_NODES = 30_000_000
 
 
