@@ -28,7 +28,7 @@ def demo(folder: str) -> None:
     for family in FAMILIES:
         command, result = hooks_of(family).demo()
         click.secho(f"$ gridwright {command}", bold=True)
-        print_result(result)
+        print_result(result, piped_columns=100)
         for extension in _FORMATS:
             result.save(Path(folder, f"{family}.{extension}"))
         click.echo(f"Saved as {printable(str(Path(folder, family)))}.{', .'.join(_FORMATS)}\n")

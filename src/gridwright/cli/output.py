@@ -26,11 +26,11 @@ def print_line(line: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-def print_result(result: Drawable, *, steps: bool = False) -> None:
+def print_result(result: Drawable, *, steps: bool = False, piped_columns: int = _PIPED_COLUMNS) -> None:
     from rich.console import Console
 
     console = Console(soft_wrap=True)
-    text = result._text(console.width if console.is_terminal else _PIPED_COLUMNS, steps=steps)
+    text = result._text(console.width if console.is_terminal else piped_columns, steps=steps)
     if console.is_terminal:
         console.print(text)
     else:
