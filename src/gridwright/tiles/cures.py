@@ -6,10 +6,11 @@ from gridwright.tiles.board import ALL_TILES, board_of, label, narrow, set_of
 from gridwright.tiles.names import NAMES
 from gridwright.tiles.record import NO_SCORES, Record
 from gridwright.tiles.strategy import maximise
-from gridwright.tiles.sweep.steps import Regions
+from gridwright.tiles.sweep.steps import Regions, rolling_layout_of
 from gridwright.tiles.sweep.tables import fill_sets
 
 _SWEPT_WORK = 2**28
+_SEARCHED_CELLS = 100_000
 _EFFORT = 24
 
 
@@ -28,7 +29,7 @@ def cures(record: Record, seed: int) -> tuple[tuple[str, ...], bool]:
             break
         trial = Record(problem, budget, NO_SCORES, owned | 1 << tile)
         trial.any_fill_will_do = True
-        if not trial.finished:
+        if not trial.finished and problem.cells <= _SEARCHED_CELLS:
             maximise(trial, "auto", seed, _EFFORT)
         found += [NAMES[tile]] * (trial.best is not None)
         decided += trial.best is not None or trial.reason is not None
@@ -53,7 +54,7 @@ def _plain_cures(record: Record, owned: int) -> int | None:
     curing = ALL_TILES
     for batch in regions.batches(range(regions.count)):
         steps = regions.steps_of(batch)
-        layout = steps.rolling_layout()
+        layout = rolling_layout_of(steps.free)
         tables = np.empty(2 * layout.sizes.max(), np.int32)
         tables[layout.starts[-1]] = curing
         fill_sets(layout, sets[steps.tiles], tables, record.budget.flag)

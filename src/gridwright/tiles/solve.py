@@ -1,6 +1,7 @@
 """The public searches: `fill`, `sample`, `samples` and `count`."""
 
 import dataclasses
+import functools
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -48,6 +49,23 @@ def prepare(budget: Budget) -> None:
 
         modules = (*_KERNEL_MODULES, "sampling", "counting", "cures")
         load_kernels(budget, *(f"gridwright.tiles.{module}" for module in modules))
+        _rehearse()
+
+
+@functools.cache
+def _rehearse() -> None:
+    """Numba and NumPy finish loading a function at its first call, which takes longer than a small problem."""
+    from gridwright.tiles.record import Record
+    from gridwright.tiles.strategy import maximise
+
+    for tiles in ("ends cross", "ends"):
+        problem = Problem("3x3", tiles)
+        record = Record(problem, Budget(), problem._tile_scores)
+        maximise(record, "auto", derived_seed(0), None)
+        if record.best is None:
+            _without_a_fill(record, "auto", 0, {})
+        else:
+            _answer(record, record.best, "auto", status=Status.OPTIMAL, bound=record.bound)
 
 
 def fill(
@@ -74,9 +92,8 @@ def fill(
         The most passes over the mask. With a `time_limit` of None, the answer is then the same on every machine.
     seed
         It picks among equally good fills.
-    memory_limit, workers, progress
-        Bytes or a size such as "4G"; the number of threads; a function that is called with a `Progress` about
-        twenty times a second.
+    memory_limit, workers, progress, stop
+        As in `help(gridwright)`.
 
     Raises
     ------
@@ -108,7 +125,7 @@ def fill(
             return _without_a_fill(record, method, seed, findings)
         findings.pop("reason", None)
         status = Status.OPTIMAL if record.proven else Status.FEASIBLE
-        return _answer(record, record.best, method, status=status, bound=record.bound, seed=seed, **findings)
+        return _answer(record, record.best, method, status=status, bound=record.bound, art_seed=seed, **findings)
 
     return budget.run(search)
 
@@ -136,7 +153,7 @@ def sample(
         `auto`, `sweep` (exact, or an error) or `strips` (never exact).
     effort
         The number of passes that resample a wide mask.
-    time_limit, seed, memory_limit, workers, progress
+    time_limit, seed, memory_limit, workers, progress, stop
         As for `fill`.
 
     Raises
@@ -193,11 +210,19 @@ def samples(
         chances, stream = np.where(weights > 0, weights, weights.max() or 1), derived_seed(seed, problem.ports)
         answers: list[Answer] = []
         for tiles, exact in islice(sampling.samples(record, chances, density, method, stream, effort), count):
-            claims = {"status": Status.FEASIBLE, "bound": None, "seed": seed + len(answers), "exact": exact}
+            claims = {
+                "status": Status.FEASIBLE,
+                "bound": None,
+                "art_seed": (stream + len(answers)) % 2**32,
+                "exact": exact,
+            }
             answers.append(_answer(record, tiles, method, **claims))
             if budget.spent:
+                if not exact:
+                    notes.info("The time ran out, so the last sample was resampled less than usual.")
                 break
-        _note_density(answers, density)
+        if density is not None:
+            _note_density(answers, density, problem.cells)
         return _with_own_seconds(answers) or [_why_no_sample(record, method, seed, effort)]
 
     return budget.run(search)
@@ -273,7 +298,7 @@ def _without_a_fill(record: "Record", method: str, seed: int, findings: dict[str
         advice = f"; adding the tile {' or '.join(tiles)} would cure it" if tiles else ""
         advice += (", and no other would" if tiles else "; no single added tile would cure it") * complete
         claims |= {"status": Status.INFEASIBLE, "bound": None, "reason": record.reason + advice, "cures": tiles}
-    return Answer(problem=record.problem, value=None, solution=None, seed=seed, seconds=record.budget.seconds, **claims)
+    return Answer(problem=record.problem, value=None, solution=None, seconds=record.budget.seconds, **claims)
 
 
 def _why_no_sample(record: "Record", method: str, seed: int, effort: int | None) -> Answer:
@@ -296,9 +321,7 @@ def _with_own_seconds(answers: list[Answer]) -> list[Answer]:
     return [dataclasses.replace(answer, seconds=answer.seconds - starts[index]) for index, answer in enumerate(answers)]
 
 
-def _note_density(answers: list[Answer], density: float | None) -> None:
-    for answer in answers if density is not None else ():
-        assert density is not None and answer.density is not None  # noqa: PT018
-        if abs(answer.density - density) > max(_DENSITY_TOLERANCE, 1 / answer.problem.cells):
-            notes.warning(f"A density of {density:g} was not reached: the nearest found is {answer.density:.2f}.")
-            return
+def _note_density(answers: list[Answer], wanted: float, cells: int) -> None:
+    farthest = max((answer.density or 0 for answer in answers), key=lambda found: abs(found - wanted), default=wanted)
+    if abs(farthest - wanted) > max(_DENSITY_TOLERANCE, 1 / cells):
+        notes.warning(f"A density of {wanted:g} was not reached: the nearest found is {farthest:.2f}.")

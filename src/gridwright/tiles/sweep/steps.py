@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridwright.core.arrays import FloatGrid, Int32s, Int64s, UInt8Grid, UInt8s
-from gridwright.core.intrinsics import count_bits, lowest_bit
+from gridwright.core.intrinsics import at, count_bits, lowest_bit
 from gridwright.core.kernel import helper, kernel
 from gridwright.tiles.board import NOWHERE, Board
 from gridwright.tiles.names import EAST, NORTH, SOUTH, WEST
@@ -32,25 +32,29 @@ class Steps(NamedTuple):
     free: UInt8s
     tiles: UInt8Grid
 
-    @property
-    def widths(self) -> Int64s:
-        """The number of open edges before each step, and after the last."""
-        return np.concatenate([[0], _GROWTH[self.free].cumsum()])
-
-    def layout(self) -> Layout:
-        """The layout in which all the tables stand one after another."""
-        sizes = 1 << self.widths
-        return Layout(self.free, sizes, sizes.cumsum() - sizes)
-
-    def rolling_layout(self) -> Layout:
-        """The layout of only two tables, which are used by turns."""
-        sizes = 1 << self.widths
-        return Layout(self.free, sizes, np.arange(len(sizes)) % 2 * sizes.max())
-
     def spelled(self, patterns: UInt8s) -> tuple[Int32s, UInt8s]:
         """The cells, and the tiles that a pattern for each step gives them."""
         real = np.flatnonzero(self.cells != NOWHERE)
         return self.cells[real], self.tiles[real, patterns[real]]
+
+
+def widths_of(free: UInt8s) -> Int64s:
+    """The number of open edges before each step that has these free sides, and after the last."""
+    widths = np.zeros(len(free) + 1, np.int64)
+    _GROWTH[free].cumsum(out=widths[1:])
+    return widths
+
+
+def layout_of(free: UInt8s) -> Layout:
+    """The layout in which all the tables stand one after another."""
+    sizes = 1 << widths_of(free)
+    return Layout(free, sizes, sizes.cumsum() - sizes)
+
+
+def rolling_layout_of(free: UInt8s) -> Layout:
+    """The layout of only two tables, which are used by turns."""
+    sizes = 1 << widths_of(free)
+    return Layout(free, sizes, np.arange(len(sizes)) % 2 * sizes.max())
 
 
 def joined(pieces: Sequence[Steps]) -> Steps:
@@ -70,7 +74,7 @@ def turned(sides: int) -> int:
 def _spell(board: Board, cells: Int32s, free: UInt8s, is_turned: bool, tiles: UInt8Grid) -> None:
     """Fill `tiles`, and turn `free` if need be."""
     for step in range(len(cells)):
-        sides = np.int64(free[step])
+        sides = at(free, step)
         tiles[step, :] = FORBIDDEN
         free[step] = turned(sides) if is_turned else sides
         if cells[step] == NOWHERE:
@@ -78,7 +82,7 @@ def _spell(board: Board, cells: Int32s, free: UInt8s, is_turned: bool, tiles: UI
             if sides == 15:
                 tiles[step, NORTH | SOUTH] = tiles[step, EAST | WEST] = WIRE
             continue
-        options = np.int64(board.options[cells[step]])
+        options = at(board.options, cells[step])
         while options:
             tile = lowest_bit(options)
             tiles[step, turned(tile & sides) if is_turned else tile & sides] = tile
@@ -94,7 +98,7 @@ def _survey(board: Board, links: UInt8s, labels: Int32s, facts: FloatGrid, width
         for line in range(lines):
             for place in range(length):
                 row, column = (place, line) if is_turned else (line, place)
-                region, sides = labels[row * board.cols + column], np.int64(links[row * board.cols + column])
+                region, sides = labels[row * board.cols + column], at(links, row * board.cols + column)
                 if region != NOWHERE:
                     rim = NORTH * (row == 0) | SOUTH * (row == board.rows - 1)
                     rim |= WEST * (column == 0) | EAST * (column == board.cols - 1)
@@ -118,7 +122,7 @@ class Regions:
         self.sizes, self._wraps = facts[2].astype(np.int64), facts[3] > 0
         self._cells = np.argsort(labels, kind="stable").astype(np.int32)
         self._ends = self.sizes.cumsum() + (len(labels) - self.sizes.sum())
-        for region in np.flatnonzero(self._wraps):
+        for region in np.flatnonzero(self._wraps).tolist():
             facts[:2, region] = self._wrapped_work(region, facts[:2, region].min())
         self.work, self._turned = facts[:2].min(axis=0), facts[1] < facts[0]
 
@@ -161,7 +165,7 @@ class Regions:
         if flat_work > 2.0**50:
             return [flat_work] * 2
         orders = (self._ordered(region, is_turned)[1] for is_turned in (False, True))
-        return [float(np.ldexp(1.0, _GROWTH[free].cumsum().clip(max=_WIDEST)).sum()) for free in orders]
+        return [float(np.ldexp(1.0, widths_of(free).clip(max=_WIDEST)).sum()) for free in orders]
 
 
 def _with_wires(board: Board, cells: Int32s, links: UInt8s, is_turned: bool) -> tuple[Int32s, UInt8s]:
