@@ -129,6 +129,16 @@ def test_the_frontier_agrees_with_exhaustive_search_when_memory_is_scarce(seed, 
     assert (swept.status, swept.value, swept.moves_bound) == ("optimal", searched.value, searched.moves_bound)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_wide_beam_offers_the_best_plan(seed, monkeypatch):
+    monkeypatch.setattr(proof.Proof, "close_gap", lambda self: self.offer_beam(5000))
+    record = Record(City.grid(2 + seed % 3, 3 + seed % 5, tiers=4, demolition=seed % 7 > 0), Budget())
+    proof.prove(record, best_route(record), 1.0, lambda entries: None)
+    beamed = towers.check(record.city, record.plan)
+    monkeypatch.undo()
+    assert beamed == towers.solve(record.city).value
+
+
 def test_a_layout_that_only_the_relaxation_allows_is_not_believed():
     assert towers.solve(City.from_mask(PLUS, weights=[0, 0, 0, 0, 1]), method="frontier").bound == 0
     city = City.from_mask(["..#..", ".###.", "#####", ".#.#."], weights=[0, 0, 0, 1, 9])

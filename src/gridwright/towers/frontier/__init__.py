@@ -13,6 +13,7 @@ every edge from the earlier plot to the later. Then in every real plan
 `stars` writes rules 2 and 3 as labels on the edges, and `sweep` orders the plots. `outlook` tabulates the best
 score that the rest of the sweep can add, ignoring rule 1. `search` looks for labellings that obey all three,
 pruned by the outlook. `proof` tests what it finds by un-building, since the relaxation is not exact.
+While it runs, `beam` finds plans that are nearly the best.
 
 Without demolition the labels say only which neighbour supports which, and they are exact.
 """

@@ -6,6 +6,7 @@ import numpy as np
 
 from gridwright.core.arrays import Int32s, Int64s
 from gridwright.towers import unbuild
+from gridwright.towers.frontier.beam import beam_search
 from gridwright.towers.frontier.layouts import Layouts
 from gridwright.towers.frontier.outlook import build_outlook, memory_needed
 from gridwright.towers.frontier.search import OutOfBudgetError, Search
@@ -16,6 +17,7 @@ from gridwright.towers.record import Record
 _TABLE_SHARE = 0.55  # Of the memory limit; the memo may take most of the rest.
 _MEMO_SHARE = 0.3
 _COMFORTABLE_TABLES = 2 * 2**30  # Pooling one digit costs the search less than filling more memory than this.
+_ENTRIES_PER_BEAM_NODE, _NARROWEST_BEAM = 8, 100  # The beam grows with the memo, and takes less time than it.
 _QUICK_STATES, _PATIENT_STATES = 100, 20_000  # How far an un-building may branch.
 
 
@@ -32,8 +34,13 @@ def prove(record: Record, route: Route, cost_of_a_one: float, on_growth: Callabl
     outlook = sweep and build_outlook(route, sweep, record, cost_of_a_one, memory)
     if not sweep or not outlook:
         return None
+
+    def meanwhile(memo_entries: int) -> None:
+        proof.offer_beam(memo_entries // (_ENTRIES_PER_BEAM_NODE * len(route.plots)))
+        on_growth(memo_entries)
+
     proof = Proof(
-        record, route, Search(sweep, outlook, record.gains, budget, int(budget.memory * _MEMO_SHARE), on_growth)
+        record, route, Search(sweep, outlook, record.gains, budget, int(budget.memory * _MEMO_SHARE), meanwhile)
     )
     try:
         proof.close_gap()
@@ -69,11 +76,7 @@ class Proof:
         tiers = self._search.witness(target)
         if tiers is None:
             return True
-        witness = self._layout(tiers)
-        if not record.city.demolition:
-            record.offer(rising_plan(witness))
-            return False
-        record.offer(unbuild.repaired_plan(self._graph, witness, unbuild.relaxed_order(self._graph, witness)))
+        self._offer(tiers)
         if record.score >= target:
             return False
         all_refuted, layouts = True, self.layouts(target)
@@ -86,6 +89,21 @@ class Proof:
             if verdict.proven:
                 layouts.skip_those_sharing(self._hopeless_length(layout[self._plots]))
         return all_refuted
+
+    def offer_beam(self, width: int) -> None:
+        """Offer the plan that a beam of this width finds, if that is wide enough to be worth a try."""
+        if width >= _NARROWEST_BEAM and not self._record.settled:
+            tiers = beam_search(self._search, self._record, width)
+            if tiers is not None:
+                self._offer(tiers)
+
+    def _offer(self, tiers: Int64s) -> None:
+        """Offer a labelling's layout, cut down where it cannot be built. Without demolition it always can."""
+        layout, graph = self._layout(tiers), self._graph
+        if self._record.city.demolition:
+            self._record.offer(unbuild.repaired_plan(graph, layout, unbuild.relaxed_order(graph, layout)))
+        else:
+            self._record.offer(rising_plan(layout))
 
     def layouts(self, target: int) -> Layouts:
         """The layouts of the relaxation that score at least `target`."""

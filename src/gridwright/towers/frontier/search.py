@@ -19,10 +19,11 @@ from gridwright.core.kernel import helper, kernel
 from gridwright.towers.frontier.outlook import Outlook, outlook_of, spread
 from gridwright.towers.frontier.sweep import WIDEST, Sweep
 
-# A node's words. The first `_NODE` are all that its future depends on; the others serve the search under way.
-_STEP, _STATE, _NEED, _HAS_ONE, _ENTERING, _LEAVING, _REACH = range(7)
-_NODE = _REACH + WIDEST
-_TIER, _OPTION, _LAST_OPTION, _SUCCESSOR, _PACKED_REACH = range(_NODE, _NODE + 5)
+# A node's words. The first `NODE` are all that its future depends on; the others serve the search under way.
+_STEP, _STATE, NEED, _HAS_ONE, _ENTERING, _LEAVING, _REACH = range(7)
+NODE = _REACH + WIDEST
+TIER, _OPTION, _LAST_OPTION, _SUCCESSOR, _PACKED_REACH = range(NODE, NODE + 5)
+PARENT, SPARE = _OPTION, _LAST_OPTION  # In a listed child: its node, and how far its outlook passes its need.
 _FRAME = _PACKED_REACH + 1
 
 # A memo entry's words. An entry's key is its state and step, plus 1 so that 0 means empty.
@@ -62,32 +63,36 @@ class Search:
         self._room = np.array([_FIRST_MEMO // 2])  # The failures to record before the memo should grow.
         self._path = np.zeros((len(sweep.plots) + 1, _FRAME), np.int64)
         self._most_options = int(np.diff(sweep.option_starts).max())
+        self.listing_bytes = 8 * _FRAME * self._most_options
+        """The room that listing one node's children takes."""
         self.bound = _root_outlook(outlook)
 
     @staticmethod
     def root(target: int) -> Int64Grid:
         """The one node before the first step."""
-        nodes = np.zeros((1, _NODE), np.int64)
-        nodes[0, _NEED] = target
+        nodes = np.zeros((1, NODE), np.int64)
+        nodes[0, NEED] = target
         return nodes
 
     def witness(self, target: int) -> Int64s | None:
         """The tiers, in sweep order, of some labelling that scores at least `target`."""
-        return self._path[1:, _TIER].copy() if self._can_finish(self.root(target))[0] else None
+        return self._path[1:, TIER].copy() if self._can_finish(self.root(target))[0] else None
 
     def children(self, nodes: Int64Grid) -> tuple[Int64s, Int64Grid]:
         """The distinct nodes one step on that can be finished, in order, and the tier that leads to each."""
         pieces = []
         for first in range(0, len(nodes), _NODES_AT_ONCE):
-            some = nodes[first : first + _NODES_AT_ONCE]
-            found = np.empty((len(some) * self._most_options + 1, _FRAME), np.int64)
-            count = _list_children(self._sweep, self._outlook, self._gains, some, self._path[0], found)
-            pieces.append(_distinct(found[:count, : _TIER + 1]))
+            pieces.append(_distinct(self.listed(nodes[first : first + _NODES_AT_ONCE])[:, : TIER + 1]))
             if self._budget.spent or sum(map(len, pieces)) > _MOST_CHILDREN:
                 raise OutOfBudgetError
         children = pieces[0] if len(pieces) == 1 else _distinct(np.concatenate(pieces))
         children = children[self._can_finish(children)]
-        return children[:, _TIER], children[:, :_NODE]
+        return children[:, TIER], children[:, :NODE]
+
+    def listed(self, nodes: Int64Grid) -> Int64Grid:
+        """Every child that the outlook allows, with its `TIER`, `PARENT` and `SPARE`."""
+        found = np.empty((len(nodes) * self._most_options + 1, _FRAME), np.int64)
+        return found[: _list_children(self._sweep, self._outlook, self._gains, nodes, found[-1].copy(), found)]
 
     def _can_finish(self, nodes: Int64Grid) -> Bools:
         """Which nodes can gain what they need. The path is left as the last one's way to do it."""
@@ -147,7 +152,7 @@ def _try_nodes(
 
 @helper
 def _copy_node(source: Int64s, target: Int64s) -> None:
-    for word in range(_NODE):
+    for word in range(NODE):
         target[word] = source[word]
 
 
@@ -176,7 +181,7 @@ def _descend(
                 continue
         arrived = _next_child(sweep, outlook, gains, node, path[step + 1])
         if not arrived:
-            _remember(memo, steps, _key(node, steps), node[_PACKED_REACH], node[_NEED])
+            _remember(memo, steps, _key(node, steps), node[_PACKED_REACH], node[NEED])
             room[0] -= 1
         step += 1 if arrived else -1
     return _FAILED
@@ -187,10 +192,13 @@ def _list_children(
     sweep: Sweep, outlook: Outlook, gains: Int64s, nodes: Int64Grid, frame: Int64s, children: Int64Grid
 ) -> int:
     count = 0
-    for node in nodes:
-        _copy_node(node, frame)
+    for index in range(len(nodes)):
+        _copy_node(nodes[index], frame)
         if _open_node(sweep, frame):
             while _next_child(sweep, outlook, gains, frame, children[count]):
+                child = children[count]
+                child[PARENT] = index
+                child[SPARE] = outlook_of(outlook, child[_STEP], child[_STATE], child[_HAS_ONE] == 1) - child[NEED]
                 count += 1
     return count
 
@@ -235,11 +243,11 @@ def _next_child(sweep: Sweep, outlook: Outlook, gains: Int64s, node: Int64s, chi
         tier = sweep.option_tiers[node[_OPTION]]
         opening = sweep.first_opening[step] + sweep.option_openings[node[_OPTION]]
         node[_OPTION] += 1
-        state, need = node[_SUCCESSOR] + sweep.opening_digits[opening], node[_NEED] - gains[tier]
+        state, need = node[_SUCCESSOR] + sweep.opening_digits[opening], node[NEED] - gains[tier]
         has_one = node[_HAS_ONE] == 1 or tier == 1
         if outlook_of(outlook, step + 1, state, has_one) >= need:
-            child[_STEP], child[_STATE], child[_NEED] = step + 1, state, need
-            child[_HAS_ONE], child[_TIER] = has_one, tier
+            child[_STEP], child[_STATE], child[NEED] = step + 1, state, need
+            child[_HAS_ONE], child[TIER] = has_one, tier
             _pass_on_reach(sweep, node, child, sweep.opening_entering[opening])
             return True
     return False
@@ -273,7 +281,7 @@ def _has_failed(memo: Int64Grid, key: int, node: Int64s) -> bool:
     first = _bucket(memo, key, node[_PACKED_REACH])
     for entry in range(first, first + _BUCKET):
         if memo[entry, _KEY] == key and memo[entry, _KEY_REACH] == node[_PACKED_REACH]:
-            return bool(node[_NEED] >= memo[entry, _FAILED_NEED])
+            return bool(node[NEED] >= memo[entry, _FAILED_NEED])
     return False
 
 
