@@ -11,6 +11,7 @@ from gridwright import LimitError, towers
 from gridwright.core.budget import Budget
 from gridwright.towers import City
 from gridwright.towers.annealing.runs import run_annealing
+from gridwright.towers.bounds import corners
 from gridwright.towers.record import Record
 from tests.towers.published import POSTED_LAYOUTS, rows_of
 
@@ -91,3 +92,12 @@ def test_a_large_mask_and_a_dense_graph_get_good_plans():
     mask = np.random.default_rng(0).random((40, 40)) < 0.8
     assert annealed(City.from_mask(mask), 0).layout.mean() > 3
     assert annealed(towers.read_graph("K16"), 80_000).layout.sum() == 16 * 17 // 2
+
+
+def test_under_a_short_limit_a_plan_comes_before_the_slower_bounds(monkeypatch):
+    def spend_the_budget(record):
+        record.budget.flag[0] = 1
+        return record.bound
+
+    monkeypatch.setattr(corners, "priced_bound", spend_the_budget)
+    assert towers.solve(City.grid(6, 6), method="anneal", time_limit=4).value > 100

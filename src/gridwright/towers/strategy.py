@@ -28,6 +28,7 @@ _SECONDS_PER_SWEEP_STEP = 3e-4
 _SECONDS_PER_ANNEALING_STEP = 3e-7
 _LISTING_FACTOR = 60
 _QUICK_SECONDS = 1.0  # A method that should end this soon needs no answer to fall back on.
+_SHORT_LIMIT = 5.0  # Pricing could use up such a limit, so one annealing run comes first.
 _LONGEST_SECONDS = 1e6
 _AMOUNTS_IN_A_MINUTE = 12_000  # Of the tally. Its time grows as their square, and this takes a few seconds.
 _ANNEALED_MEMO = 2**16
@@ -71,6 +72,8 @@ class _Strategy:
             self._run_exact(chosen, _limit(budget) / 3 if method == "auto" else math.inf)
             if method != "auto" or record.settled:
                 return chosen
+        elif _limit(budget) < _SHORT_LIMIT:
+            run_annealing(record, self._seed, most_steps=0)
         self._price()
         run_annealing(record, self._seed + 1)
         return "anneal"
