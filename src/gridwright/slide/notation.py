@@ -8,7 +8,7 @@ import numpy as np
 from gridwright.core import limits
 from gridwright.core.arrays import Int32Grid, UInt8s
 from gridwright.core.budget import whole_number
-from gridwright.core.errors import IllegalSolutionError, InputError, one_of, quoted
+from gridwright.core.errors import IllegalSolutionError, InputError, LimitError, one_of, quoted
 from gridwright.core.numbers import parse_numbers, without_comment
 from gridwright.core.text import Source
 from gridwright.slide.rules import LETTERS, OFFSETS, OPPOSITE
@@ -29,6 +29,8 @@ def parse_directions(text: str) -> UInt8s:
     [1, 1, 2, 3]
     """
     text = _WORDS.sub(lambda word: word[0][0], text.upper())
+    if re.search(rf"[{LETTERS}][0-9]{{13}}", text):
+        raise LimitError(f"a move has too great a count: the limit is {MOST_STEPS:,} steps")
     if stray := _SEPARATORS.sub(" ", _RUN.sub(" ", text)).split():
         raise InputError(
             f"{quoted(stray[0])} is not a move: write U, D, L or R, each with its count if any, as in R2D3"

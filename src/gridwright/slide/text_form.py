@@ -11,7 +11,7 @@ from math import isqrt
 from gridwright.core.arrays import Int32Grid
 from gridwright.core.errors import notes, quoted
 from gridwright.core.numbers import parse_number, read_numbers, without_comment
-from gridwright.core.rows import Line, data_lines, is_blank
+from gridwright.core.rows import Line, data_lines, is_blank, require_few_fields
 from gridwright.core.text import Source, parse_size
 from gridwright.slide.rules import BoardLike
 
@@ -26,6 +26,7 @@ _RULE = re.compile(r"(?=.*[-=]{3})(?=.*[+|])[-=+|: ]+")
 
 def read_board(source: Source) -> BoardLike:
     """The rows of a board, or a flat list where the text is one line that may stand for a square."""
+    require_few_fields(source)
     lines = [
         Line(line.number, _LONG_BLANK.sub(lambda mark: "_".rjust(len(mark[0])), row))
         for line in data_lines(source, _uncommented, _is_title)
