@@ -43,10 +43,11 @@ def library_surface():
                 yield path, list(parameters_of(value)) if callable(value) else []
                 continue
             yield path, members_of(value)
-            if inspect.isfunction(value.__init__) and not hasattr(value, "to_json"):  # Results are not built by users.
+            is_ours = getattr(value.__init__, "__module__", "").startswith("gridwright")
+            if is_ours and not hasattr(value, "to_json"):  # Results are not built by users.
                 yield f"{path}()", list(parameters_of(value.__init__))
             for member in members_of(value):
-                if inspect.isroutine(method := getattr(value, member, None)):
+                if callable(method := getattr(value, member, None)):
                     yield f"{path}.{member}()", list(parameters_of(method))
 
 
