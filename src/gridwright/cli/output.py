@@ -2,10 +2,9 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self
+from typing import Self
 
 from gridwright.cli.console import say
 from gridwright.cli.options import Settings
@@ -43,7 +42,7 @@ class Output:
 
     A file that cannot be written is reported and sets `failed`; everything else is still written. With
     `several` results, a JSON file without {n} collects them all, and the `summaries` extensions are left to
-    `write_summary`. A command with formats or drawing options of its own gives `extensions` and `save`.
+    `write_summary`. A command with formats of its own gives `extensions`.
     """
 
     def __init__(
@@ -53,9 +52,7 @@ class Output:
         several: bool = False,
         summaries: Sequence[str] = (),
         extensions: Sequence[str] = EXTENSIONS,
-        save: Callable[[Any, str], None] = lambda result, path: result.save(path),
     ) -> None:
-        self._save = save
         self.failed = False
         self._as_json = settings.as_json
         self._count = 0
@@ -94,7 +91,7 @@ class Output:
                 print_result(result, steps=steps)
         finally:  # Even if standard output is closed.
             for path in self._each:
-                self._write(path.replace(_NUMBER, str(self._count)), partial(self._save, result))
+                self._write(path.replace(_NUMBER, str(self._count)), result.save)
 
     def skip(self) -> None:
         """Leave the next number unused."""

@@ -25,13 +25,7 @@ Int32Grid = Annotated[_ArrayOf[np.int32], 2]
 Int64Grid = Annotated[_ArrayOf[np.int64], 2]
 FloatGrid = Annotated[_ArrayOf[np.float64], 2]
 
-READ_ONLY = "read-only"
 _Array = TypeVar("_Array", bound=_ArrayOf[Any])
-ReadOnly = Annotated[_Array, READ_ONLY]
-"""`ReadOnly[Int32s]` accepts frozen and memory-mapped arrays as well as writable ones.
-
-In a named tuple whose fields are all of one type Numba converts nothing, and only read-only arrays fit.
-"""
 
 
 def frozen(array: _Array) -> _Array:

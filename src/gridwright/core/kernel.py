@@ -36,7 +36,6 @@ from typing import (
 import numba
 
 from gridwright.core import cache, kernel_cache
-from gridwright.core.arrays import READ_ONLY
 
 if TYPE_CHECKING:
     from gridwright.core.budget import Budget
@@ -150,9 +149,9 @@ def _cache_in(compiled: Any, folder: Path) -> None:
 
 def _numba_type(hint: Any) -> Any:
     if get_origin(hint) is Annotated:
-        array, dimensions, *marks = get_args(hint)
+        array, dimensions = get_args(hint)
         (scalar,) = get_args(get_args(array)[-1])
-        return numba.types.Array(numba.from_dtype(scalar), dimensions, "C", readonly=READ_ONLY in marks)
+        return numba.types.Array(numba.from_dtype(scalar), dimensions, "C")
     if hasattr(hint, "_fields"):
         fields = get_type_hints(hint, include_extras=True).values()
         return numba.types.BaseTuple.from_types([_numba_type(field) for field in fields], hint)
