@@ -1,5 +1,6 @@
 """Threads, a real Dask cluster on 127.0.0.1, and checkpoints all give the results of one thread."""
 
+import io
 import json
 import signal
 import sqlite3
@@ -183,3 +184,28 @@ def test_an_unproven_line_is_solved_again_only_with_more_time(cli):
     assert hasty["status"] == "feasible"
     assert cli(*batch, "--time-limit", 0).document == hasty
     assert cli(*batch).document["status"] == "optimal"
+
+
+def test_an_unsettled_line_is_solved_again_with_more_memory(cli):
+    Path("boards.txt").write_text("8 6 7/2 5 4/3 0 1\n")
+    batch = "slide", "solve", "--batch", "boards.txt", "--method", "bfs", "--checkpoint", "run.db", "--json"
+    assert cli(*batch, "--memory-limit", "1M").document["status"] == "unknown"
+    assert cli(*batch).document["status"] == "optimal"
+
+
+@pytest.mark.parametrize(
+    ("command", "display"),
+    [
+        ("maze solve 1,3,1/2,1,2", "--show puzzle --paper letter --per-page 2 --width-mm 90"),
+        ("fractal stats carpet --depth 3", "--full"),
+    ],
+)
+def test_a_resumed_run_may_show_its_result_in_another_way(cli, command, display):
+    first = cli(*command.split(), "--checkpoint", "run.db", "--json")
+    assert cli(*command.split(), "--checkpoint", "run.db", "--json", *display.split()).document == first.document
+
+
+def test_a_checkpoint_is_no_output_and_trusts_no_pipe(cli, monkeypatch):
+    assert cli("maze", "census", "3x3", "--checkpoint", "run.json", "-o", "./run.json").refused("overwrite")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"0 1\n1 2\n")))
+    assert cli("towers", "build", "2 3 1", "--graph", "-", "--checkpoint", "run.db").refused("--graph", "pipe")

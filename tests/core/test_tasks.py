@@ -176,6 +176,20 @@ def test_any_other_file_is_refused_and_left_untouched(tmp_path, spoil, job, mess
     assert path.read_bytes() == before
 
 
+def test_of_two_problems_that_start_on_one_file_only_one_gets_it(tmp_path, monkeypatch):
+    get = checkpoint.Checkpoint.get
+
+    def get_as_another_starts(*arguments):
+        found = get(*arguments)
+        monkeypatch.undo()
+        with pytest.raises(InputError, match="another problem"):
+            squares(tmp_path / "run.db", 3, "cubes")
+        return found
+
+    monkeypatch.setattr(checkpoint.Checkpoint, "get", get_as_another_starts)
+    assert squares(tmp_path / "run.db", 3) == ([0, 1, 4], [0, 1, 2])
+
+
 @pytest.mark.parametrize("value", ["x'00'", "(SELECT value FROM finished WHERE key LIKE '%2]]')", "'text'"])
 def test_a_damaged_result_is_made_again(tmp_path, value):
     squares(path := tmp_path / "run.db", 3)

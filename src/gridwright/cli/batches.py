@@ -1,11 +1,9 @@
 """Answering many puzzles: side by side as tasks, or one at a time with every worker."""
 
 import hashlib
-import math
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import groupby
 from typing import Any, Generic, TypeVar, cast
 
@@ -59,7 +57,7 @@ class Batch(Generic[P]):
 
         `content` is what the puzzles were read from, by which a checkpoint knows them again.
         """
-        job = self.settings.job() | {"input": hashlib.sha256(content).hexdigest()}
+        job = self.settings.job() | {"input": hashlib.sha256(content).hexdigest()} if self.settings.checkpoint else {}
         with progress_bar(logs=self.settings.is_long_run) as bar:
             run = _BatchRun(self, count, job, bar)
             try:
@@ -73,9 +71,9 @@ class _BatchRun(Generic[P]):
     def __init__(self, batch: Batch[P], count: int, job: Document, bar: Bar | None) -> None:
         self._batch, self._count, self._bar = batch, count, bar
         self._inner: Progress | None = None
-        self._form = _form_for(batch.settings.time_limit)
         self._resources = batch.settings.resources(self._show if bar else None)
         self.budget = Budget(None, lambda: job, **self._resources)
+        self._form = _form_for(batch.settings.time_limit, self.budget.memory)
 
     def answer(self, items: Iterable[Item[P]], take: Callable[[Item[P], Drawable | InputError], object]) -> None:
         self.budget.report("solving")
@@ -151,20 +149,25 @@ def _answer(
         return error
 
 
-def _form_for(time_limit: float | None) -> Form[Drawable | InputError]:
-    """A result is kept as its document. One that is not settled serves only a run that has no more time."""
-    return Form("result", partial(_pack, time_limit), partial(_unpack, math.inf if time_limit is None else time_limit))
+def _form_for(time_limit: float | None, memory: int) -> Form[Drawable | InputError]:
+    """A result is kept as its document. One that is not settled serves only a run with no more time or memory."""
+    allowance = {"time_limit": time_limit, "memory": memory}
+
+    def pack(result: Drawable | InputError) -> Document | None:
+        return None if isinstance(result, InputError) else allowance | {"result": result._document()}
+
+    def unpack(packed: Document | None) -> Drawable:
+        if packed is None:
+            raise ValueError("the line was refused, perhaps for a limit that has been raised since")
+        result = result_from(packed["result"])
+        if not result._settled and any(_exceeds(limit, packed.get(key)) for key, limit in allowance.items()):
+            raise ValueError("more time or memory may give a better result")
+        verify(result)
+        return cast(Drawable, result)
+
+    return Form("result", pack, unpack)
 
 
-def _pack(time_limit: float | None, result: Drawable | InputError) -> Document | None:
-    return None if isinstance(result, InputError) else {"time_limit": time_limit, "result": result._document()}
-
-
-def _unpack(time_limit: float, packed: Document | None) -> Drawable:
-    if packed is None:
-        raise ValueError("the line was refused, perhaps for a limit that has been raised since")
-    result = result_from(packed["result"])
-    if not result._settled and packed["time_limit"] is not None and packed["time_limit"] < time_limit:
-        raise ValueError("more time may give a better result")
-    verify(result)
-    return cast(Drawable, result)
+def _exceeds(limit: float | None, earlier: float | None) -> bool:
+    """None is no limit."""
+    return earlier is not None and (limit is None or limit > earlier)

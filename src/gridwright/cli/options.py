@@ -4,9 +4,11 @@ import functools
 import hashlib
 import math
 import os
+import stat
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, cast
 
 import click
@@ -26,6 +28,7 @@ Decorator = Callable[[Command], Command]
 _NOT_OF_THE_JOB = {
     *("word", "batch", "time_limit", "memory_limit", "workers", "checkpoint", "cluster"),
     *("tls_ca_file", "tls_cert", "tls_key", "as_json", "as_csv", "outputs", "steps"),
+    *("full", "show", "width_mm", "paper", "per_page"),
 }
 
 
@@ -49,6 +52,10 @@ class Settings:
     splits: bool = False
     """Whether the command's search divides one puzzle into tasks."""
 
+    def __post_init__(self) -> None:
+        if self.checkpoint and os.path.realpath(self.checkpoint) in map(os.path.realpath, self.outputs):
+            raise InputError("-o would overwrite the checkpoint: give them different files")
+
     @property
     def is_long_run(self) -> bool:
         return self.cluster is not None or self.checkpoint is not None
@@ -69,13 +76,12 @@ class Settings:
         A file that an option names counts by its content.
         """
         context = click.get_current_context()
-        usual = {option.name: repr(option.get_default(context)) for option in context.command.params}
+        options = {option.name: option for option in context.command.params}
         job: Document = {"command": context.command_path.partition(" ")[2]}
         for name, value in context.params.items():
             given = context.get_parameter_source(name) != ParameterSource.DEFAULT
-            if given and name not in _NOT_OF_THE_JOB and repr(value) != usual[name]:
-                names_file = isinstance(value, str) and os.path.isfile(value)  # noqa: PTH113  Path's can raise.
-                job[name] = hashlib.sha256(read_bytes(value)).hexdigest() if names_file else value
+            if given and name not in _NOT_OF_THE_JOB and repr(value) != repr(options[name].get_default(context)):
+                job[name] = _as_known_again(options[name], value) if isinstance(value, str) else value
         return job
 
     def _connected(self) -> Executor | None:
@@ -91,6 +97,17 @@ class Settings:
             cluster = Cluster(self.cluster, tls_ca_file=self.tls_ca_file, tls_cert=self.tls_cert, tls_key=self.tls_key)
             context.meta[__name__] = context.with_resource(cluster)
         return cast(Executor, context.meta[__name__])
+
+
+def _as_known_again(option: click.Parameter, word: str) -> str:
+    """An option's word, or the digest of the file that it names."""
+    try:
+        mode = Path(word).stat().st_mode
+    except (OSError, ValueError):
+        mode = 0
+    if stat.S_ISFIFO(mode) or (word == "-" and "FILE" in (option.metavar or "")):
+        raise InputError(f"with --checkpoint, {option.opts[0]} cannot come from a pipe: save it in a file")
+    return hashlib.sha256(read_bytes(word)).hexdigest() if stat.S_ISREG(mode) else word
 
 
 def _parse_seconds(text: str) -> float | None:

@@ -30,6 +30,10 @@ _RETRY_SECONDS = 5.0
 _MOST_PENDING_BYTES = 2**28
 
 
+def _value_of(key: str, result: object) -> bytes:
+    return zlib.compress(encode([key, result]), 1)
+
+
 class _Store:
     """The file. What cannot be written waits in memory, and the run goes on."""
 
@@ -74,11 +78,19 @@ class _Store:
         return []
 
     def put(self, key: str, result: object) -> None:
-        value = zlib.compress(encode([key, result]), 1)
+        value = _value_of(key, result)
         with self._lock:
             if self._pending_bytes < _MOST_PENDING_BYTES:
                 self._pending[key] = value
                 self._pending_bytes += len(value)
+
+    def put_first(self, key: str, result: object) -> None:
+        """Commit a result at once, unless another run has just done so."""
+        try:
+            with self._lock, self._database:
+                self._database.execute("INSERT OR IGNORE INTO finished VALUES (?, ?)", [key, _value_of(key, result)])
+        except sqlite3.Error as error:
+            raise InputError(f"cannot use the checkpoint {self.name}: {error}") from None
 
     def flush(self, *, if_due: bool) -> None:
         with self._lock:
@@ -133,12 +145,13 @@ class Checkpoint:
         """Make this the checkpoint of `job`, unless it is that of another."""
         if self._store is None:
             return
+        if not self._scope and not self._store.size:
+            self._store.put_first(self._full_key("job", None), job)
         job, owners = msgspec.json.decode(encode(job)), self.get("job", None)
-        if not owners and self._store.size and not self._scope:
+        if not owners and not self._scope:
             raise InputError(f"the checkpoint {self._store.name} is damaged: choose another file")
         if not owners:
             self.put("job", None, job)
-            self.flush(if_due=bool(self._scope))
         elif differences := [key for key in job | owners[0] if job.get(key) != owners[0].get(key)]:
             raise InputError(
                 f"{self._store.name} is the checkpoint of another problem "

@@ -205,7 +205,7 @@ class _Tally:
         with closing(finder_for(self.puzzle, method, budget).counts(self.puzzle.distinct)) as slices:
             for found in slices:
                 self.method, self.count = method, self.count + found
-                budget.report("counting", best=self.count)
+                budget.report(f"{self.count:,} solutions so far")
                 yield
         self.method, self.complete = method, True
 
