@@ -120,9 +120,25 @@ def test_maze(page, cli, tmp_path):
     expect(page.locator(".clue.met")).to_have_count(6)
     press(page, "One with two solutions")
     expect(page.locator(".solutions svg")).to_have_count(2)
+    press(page, "Hint")
+    expect(page.locator(".target")).to_be_visible()
+    press(page, "Solve")
+    expect(status(page)).to_contain_text("Several solutions")
+    assert command(page)[1] == "solve"
+    press(page, "Back to my path")
+    expect(page.get_by_role("application")).to_be_focused()
     press(page, "Generate")
     expect(status(page)).to_contain_text("of 14 clues met")
     assert download(page, "PDF with answer", tmp_path).read_bytes().startswith(b"%PDF")
+
+
+def test_a_link_reproduces_a_maze_without_a_solution(page):
+    page.goto("/maze#puzzle=1,1/2,2")
+    expect(status(page)).to_contain_text("clues met")
+    press(page, "Solve")
+    follow_link(page, "solved=true")
+    expect(status(page)).to_contain_text("No solution")
+    expect(page.get_by_role("application")).to_be_visible()
 
 
 def test_tiles(page, cli, tmp_path):
@@ -175,6 +191,11 @@ def test_slide(page, cli):
     assert cli(*command(page), "--json").document["value"] == 3
     page.get_by_label("Columns").fill("5")
     expect(page.locator(".tile")).to_have_count(14)
+    page.get_by_label("Columns").fill("")
+    press(page, "Scramble")
+    expect(page.get_by_label("Columns")).to_have_accessible_description(re.compile("from 1 to 12"))
+    page.get_by_label("Or type one").fill("1 2\n3 0")
+    expect(page.locator(".error:not(:empty)")).to_have_count(0)
 
 
 def test_fractal(page, cli, tmp_path):
@@ -195,12 +216,34 @@ def test_fractal(page, cli, tmp_path):
     value, product, row, col = page.locator("dd").all_text_contents()
     power = fractal.Power([[1, 2, 1], [2, 0, 3], [1, 3, 5]], 100, 7)
     assert int(value.split()[0]) == power[int(row.split(",")[0]), int(col.split(",")[0])]
-    assert product.count("×") + 1 + sum(int(times) - 1 for times in page.locator("sup").all_text_contents()) == 100
+    assert product.count("×") + 1 + sum(int(times) - 1 for times in page.locator("dd sup").all_text_contents()) == 100
     shown = Image.open(download(page, "Download PNG", tmp_path / "downloads")).convert("RGB")
     assert cli(*command(page)).status == 0
     written = Image.open("fractal.png").convert("RGB")
     assert len(written.getcolors()) == 7
     assert shown.resize(written.size, Image.Resampling.NEAREST).tobytes() == written.tobytes()
+
+
+def test_the_fractal_goes_to_the_depth_that_is_typed(page):
+    page.goto("/fractal")
+    expect(status(page)).to_contain_text("Depth 3")
+    page.get_by_label("Depth").fill("1")
+    follow_link(page, "place=1$")
+    expect(status(page)).to_contain_text("Depth 1 5 × 5 cells")
+    page.get_by_label("Depth").fill("10000")
+    expect(status(page)).to_contain_text("Depth 10000")
+
+
+def test_values_that_are_too_long_are_blamed_on_the_depth(browser, address):
+    with browser.new_page() as page:  # The refusal of a picture leaves a line in the console.
+        page.goto(f"{address}/fractal#mod=&place=5000,0,0")
+        expect(page.get_by_label("Depth")).to_have_accessible_description(re.compile("1,000 digits"))
+
+
+@pytest.mark.parametrize("link", ["maze#puzzle=junk", "slide#board=junk", "fractal#matrix=junk"])
+def test_a_link_that_cannot_be_read_says_so(page, link):
+    page.goto(f"/{link}")
+    expect(status(page)).to_contain_text("This link cannot be read")
 
 
 @pytest.mark.parametrize(
@@ -219,6 +262,8 @@ def test_an_error_stands_beside_its_field_as_text(page, family, label):
 def test_every_page_fits_a_phone_and_survives_a_mangled_link(page, family):
     page.set_viewport_size({"width": 340, "height": 700})
     page.emulate_media(color_scheme="dark")
-    page.goto(f"/{family}#mask=%3C&moves=9,9_Q&step=-4&tiers=NaN&wrap=q&goal=q&place=1e9&path=QU&pins=1,x&detail=0")
+    mangled = "mask=%3C&moves=9,9_Q&step=-4&tiers=NaN&wrap=q&goal=q&place=1e9&path=QU&pins=1,x&detail=0"
+    page.goto(f"/{family}#{mangled}&seconds=-3&seed=1e30")
     expect(page.locator(".command code" if family else ".card").first).not_to_be_empty()
     assert page.evaluate("document.documentElement.scrollWidth") == 340
+    assert not family or not {"-3", "1e+30"} & {*command(page)}

@@ -143,7 +143,12 @@ def test_the_cap_on_time_holds_whatever_is_asked():
     with served("--time-limit", "0.01") as address:
         slow = {"family": "fractal", "problem": {"matrix": [list(range(1, 60))], "depth": 9000, "mod": 4999}}
         response = httpx.post(f"{address}/api/solve", json=slow | {"time_limit": 10**9}, timeout=600, trust_env=False)
+        backwards = [list(range(9999 - 100 * row, 9899 - 100 * row, -1)) for row in range(100)]
+        backwards[0][:2] = 9998, 9999  # For the parity.
+        vast = {"family": "slide", "problem": {"board": backwards}}
+        refusal = httpx.post(f"{address}/api/solve", json=vast, timeout=600, trust_env=False)
     assert response.json()["complete"] is False
+    assert "limit of 0.01 s" in refusal.json()["error"]
 
 
 def test_a_taken_port_is_one_line(cli, address):

@@ -52,7 +52,7 @@ def _drawable(problem: Document) -> fractal.Power:
         side = max(len(power.matrix), len(power.matrix[0]))
         limits.require_within(side, _LONGEST_MATRIX_SIDE, "entries on a side of a matrix for the page")
     if power._arithmetic.digits > _MOST_DIGITS:
-        with in_field("mod"):
+        with in_field("depth" if power.depth > 1 else "mod"):
             raise InputError(f"values this deep have over {_MOST_DIGITS:,} digits: give a smaller modulus")
     return power
 

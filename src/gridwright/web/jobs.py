@@ -50,7 +50,7 @@ class Job:
         self.name = secrets.token_hex(8)
         self.progress: Progress | None = None
         self.reply: Future[File] = Future()
-        self._caps, self._stopped = caps, threading.Event()
+        self.caps, self._stopped = caps, threading.Event()
 
     def stop(self) -> None:
         """End the search now, with the best that it has."""
@@ -58,11 +58,11 @@ class Job:
 
     def seconds(self, request: Timed, usual: float) -> float:
         """The time limit for a request: what it asks, or else what is usual, within the cap."""
-        return min(usual if request.time_limit is None else request.time_limit, self._caps.seconds)
+        return min(usual if request.time_limit is None else request.time_limit, self.caps.seconds)
 
     @property
     def resources(self) -> Resources:
-        return {"memory_limit": self._caps.memory, "progress": self._note, "stop": self._stopped.is_set}
+        return {"memory_limit": self.caps.memory, "progress": self._note, "stop": self._stopped.is_set}
 
     def _note(self, progress: Progress) -> None:
         self.progress = progress

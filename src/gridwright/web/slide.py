@@ -7,12 +7,15 @@ import msgspec
 from gridwright import slide
 from gridwright.core import limits
 from gridwright.core.documents import Document, problem_in, typed
+from gridwright.core.errors import LimitError
 from gridwright.core.text import parse_size
 from gridwright.slide import formats
+from gridwright.slide.position import Position
 from gridwright.slide.solve import always_proven, usual_time_limit
 from gridwright.web.jobs import Action, Job, Timed, in_field, typed_text
 
 _LONGEST_SIDE = 12
+_SECONDS_PER_DISTANCE = 4e-6  # A first solution ignores the clock, and grows with the tiles' distances from home.
 
 
 class _Solve(Timed):
@@ -29,6 +32,9 @@ class _Typed(msgspec.Struct):
 def solve(request: Document, job: Job) -> slide.Answer:
     asked = typed(request, _Solve, "request")
     puzzle = formats.puzzle_from_document(problem_in(request, "slide"))
+    first_seconds = sum(Position.of(puzzle).distances()) * _SECONDS_PER_DISTANCE
+    if first_seconds > max(1, job.caps.seconds) and puzzle.solvable:
+        raise LimitError(f"even a first solution of this board would pass the server's limit of {job.caps.seconds:g} s")
     usual = math.inf if always_proven(puzzle) else usual_time_limit(asked.method, asked.optimal)
     return slide.solve(
         puzzle,

@@ -55,6 +55,9 @@ class Axis {
 }
 
 export class View {
+  /** Unless it is 0: the whole is shown at this depth, which is less than the detail allows. */
+  #shallow = 0;
+
   /** `detail` is the most cells across the screen. `place` is as `View.place` gave it, or else the whole is shown. */
   constructor(rows, cols, detail, place = "") {
     const [zoom, down, across] = /^\d+(\.\d+)?,\d+,\d+$/.test(place) ? place.split(",") : [0, 0, 0];
@@ -63,9 +66,16 @@ export class View {
     this.detail = detail;
     this.zoom = Math.min(Number(zoom), this.#deepestZoom);
     for (const axis of this.axes) axis.keepInside(this.zoom);
+    if (/^[1-9]$/.test(place) && Number(place) < this.depth) this.#shallow = Number(place);
+  }
+
+  setDetail(detail) {
+    this.detail = detail;
+    this.zoomTo(this.zoom);
   }
 
   get place() {
+    if (this.#shallow) return `${this.#shallow}`;
     return [this.zoom, ...this.axes.map((axis) => axis.centre)].join();
   }
 
@@ -75,18 +85,18 @@ export class View {
   }
 
   get #deepestZoom() {
-    return DEEPEST - Math.ceil(this.#reach);
+    return DEEPEST - Math.floor(this.#reach);
   }
 
   get depth() {
-    return Math.floor(this.zoom + this.#reach);
+    return this.#shallow || Math.floor(this.zoom + this.#reach);
   }
 
   /** Zoom, while the point at these fractions of the screen, down and across, stays where it is. */
   zoomTo(zoom, point = [0.5, 0.5]) {
     const to = Number(Math.max(0, Math.min(this.#deepestZoom, zoom)).toFixed(5));
     this.axes.forEach((axis, index) => axis.rezoom(this.zoom, to, point[index]));
-    this.zoom = to;
+    [this.zoom, this.#shallow] = [to, 0];
   }
 
   magnify(factor, point) {
@@ -103,6 +113,7 @@ export class View {
   /** Go to a depth, and there to a whole block near the centre whose product of `entries` is not 0, if any is. */
   dive(depth, entries, mod) {
     this.zoomTo(depth - Math.floor(this.#reach));
+    if (depth < this.depth) this.#shallow = depth;
     const levels = Math.floor(this.zoom);
     const digits = this.axes.map((axis) => digitsOf(axis.centre / UNIT, axis.base, levels));
     const places = entries.flatMap((row, down) => row.map((_, across) => [down, across]));

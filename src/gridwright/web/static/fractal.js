@@ -3,7 +3,7 @@
 import { View } from "./fractal-view.js";
 import { ARROWS } from "./kit/board.js";
 import * as ui from "./kit/controls.js";
-import { html, randomSeed, replace, save } from "./kit/dom.js";
+import { grouped, html, randomSeed, replace, save } from "./kit/dom.js";
 import { Lane, ask, fetchFile } from "./kit/server.js";
 import { readState, writeState } from "./kit/state.js";
 
@@ -29,8 +29,7 @@ const ZOOM_KEYS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
 const CLICK_PIXELS = 4;
 
 export function open(main) {
-  const state = readState(EXAMPLE);
-  if (!Object.hasOwn(DETAILS, state.detail)) state.detail = EXAMPLE.detail;
+  const state = readState(EXAMPLE, { detail: DETAILS });
   let [power, view, picture, chosen, fetching, stale] = [null, null, null, null, false, false];
   const [reading, inspecting] = [new Lane(), new Lane()];
   const seen = (window, depth) => ({
@@ -79,11 +78,15 @@ export function open(main) {
   function moved() {
     const [depth, window] = [view.depth, view.window];
     state.place = view.place;
-    if (document.activeElement !== depthField.input) depthField.input.value = depth;
+    if (document.activeElement !== depthField.input) depthField.show(depth);
     const magnified = view.zoom * Math.log10(view.base);
     const times =
-      magnified < 4 ? Number((10 ** magnified).toPrecision(2)).toLocaleString("en") : `10^${Math.round(magnified)}`;
-    status.say(`Depth ${depth}`, `${window[2]} × ${window[3]} cells${view.zoom ? `, magnified ${times} times` : ""}.`);
+      magnified < 4 ? grouped(Number((10 ** magnified).toPrecision(2))) : [10, html("sup", {}, Math.round(magnified))];
+    status.say(`Depth ${depth}`, [
+      `${window[2]} × ${window[3]} cells`,
+      view.zoom > 0 && [", magnified ", times, " times"],
+      ".",
+    ]);
     writeState(state);
     command.show(
       ["fractal", "render", "--depth", depth],
@@ -103,7 +106,7 @@ export function open(main) {
     while (stale) {
       const [asked, depth, window] = [power, view.depth, view.window];
       stale = false;
-      await ui.orComplain(trouble, {}, async () => {
+      await ui.orComplain(trouble, { depth: depthField }, async () => {
         const image = await createImageBitmap(await fetchFile("/page/fractal/picture", seen(window, depth)));
         if (asked === power) picture = { image, window, depth };
       });
@@ -158,7 +161,10 @@ export function open(main) {
   new ResizeObserver(() => view && paint()).observe(canvas);
 
   const [status, trouble, command] = [ui.statusLine(), ui.errorLine(), ui.commandBox()];
-  const [inspector, swatches] = [html("div", { "aria-live": "polite" }), html("div", { class: "swatches" })];
+  const [inspector, swatches] = [
+    html("div", { class: "inspector", "aria-live": "polite" }),
+    html("div", { class: "swatches" }),
+  ];
   const fields = {
     matrix: ui.textField("Entries", state.matrix.replaceAll("/", "\n"), () => load(), { lines: 5 }),
     mod: ui.textField("Modulus", state.mod, () => load(), { placeholder: "none" }),
@@ -176,7 +182,7 @@ export function open(main) {
     [fields.mod.input.value, presets.input.value] = [PRESET_MODULI[name] ?? "", ""];
     load(name);
   });
-  const setDetail = moving((detail) => (view.detail = state.detail = Number(detail)));
+  const setDetail = moving((detail) => view.setDetail((state.detail = Number(detail))));
 
   const tools = html(
     "div",
@@ -209,7 +215,7 @@ export function open(main) {
     ui.group("Cell", inspector),
   ];
   main.append(ui.layout([status, html("div", { class: "frame" }, canvas), tools, trouble], panel, command));
-  load();
+  load().then(() => ui.sayIfUnread(status, power));
   ui.orComplain(trouble, {}, async () => {
     const choose = (name) => ((fields.palette.input.value = name), load());
     replace(

@@ -98,6 +98,8 @@ export function open(main) {
     const reason = sentence(hinted.reason);
     if (hinted.mistake) status.say(`Go back, and then ${WORDS[hinted.move]}`, sentence(hinted.mistake), "bad");
     else status.say(hinted.move ? `Go ${WORDS[hinted.move]}` : "No hint", reason);
+    state.solved = false;
+    replace(solutions);
     show();
   }
 
@@ -119,11 +121,11 @@ export function open(main) {
       solutions,
       paths.map((found, index) => figure(puzzle, found, paths[1 - index], index)),
     );
-    state.solved = paths.length > 0;
+    [hinted, state.solved] = [null, true];
     show();
   }
 
-  async function print() {
+  async function saveSheet() {
     const sheet =
       puzzle && (await ui.orComplain(trouble, {}, () => fetchFile("/page/maze/sheet", { problem: puzzle })));
     if (sheet) save(sheet, "maze.pdf");
@@ -134,7 +136,8 @@ export function open(main) {
     const arrow = hinted?.cell && svg("path", { class: "hinted", d: routeOf([hinted.path.at(-1), hinted.cell]) });
     const target = hinted?.cell && square(...hinted.cell, 0.08, { class: "target" });
     grid.draw(puzzle.rows.length, puzzle.cols.length, [shapes(puzzle, path), arrow, target], CLUE_MARGIN);
-    [grid.hidden, back.hidden] = [state.solved, !state.solved];
+    grid.hidden = solutions.hasChildNodes();
+    back.hidden = !grid.hidden;
     writeState(state);
     command.show(
       "maze",
@@ -161,12 +164,12 @@ export function open(main) {
   });
   const [status, trouble, notMade, command] = [ui.statusLine(), ui.errorLine(), ui.errorLine(), ui.commandBox()];
   const solutions = html("div", { class: "solutions" });
-  const back = ui.button("Back to my path", changed, { hidden: true });
+  const back = ui.button("Back to my path", () => (changed(), grid.querySelector("svg").focus()), { hidden: true });
   const typed = ui.textField(
     "A Tracks ID, or rows and columns",
     state.puzzle,
     (text) => load(text, { retype: false }),
-    { lines: 7 },
+    { lines: 7, wrap: "soft" },
   );
   const asks = (key) => (value) => (request[key] = value);
 
@@ -180,7 +183,7 @@ export function open(main) {
       ),
       ui.row(
         ui.button("Print", () => window.print()),
-        ui.button("PDF with answer", print),
+        ui.button("PDF with answer", saveSheet),
       ),
       trouble,
     ),
@@ -203,7 +206,7 @@ export function open(main) {
     ui.group("Paste a puzzle", typed),
   ];
   main.append(ui.layout([status, grid, solutions, back], panel, command));
-  load(state.puzzle, { moves: state.path, solved: state.solved });
+  load(state.puzzle, { moves: state.path, solved: state.solved }).then(() => ui.sayIfUnread(status, puzzle));
 }
 
 /** For each row (axis 0) or column (axis 1): its clue, and the path's cells in it. */

@@ -2,12 +2,13 @@
 
 import { ARROWS, board, caption, square } from "./kit/board.js";
 import * as ui from "./kit/controls.js";
-import { clamp, plural, sentence, svg } from "./kit/dom.js";
+import { clamp, grouped, plural, sentence, svg } from "./kit/dom.js";
 import { player } from "./kit/player.js";
 import { Lane, waitingText } from "./kit/server.js";
 import { readState, writeState } from "./kit/state.js";
 
 const EXAMPLE = { board: "5 1 7 3/9 2 11 4/13 6 15 8/0 10 14 12", goal: "blank-last", moves: "", step: 0, seconds: 1 };
+const TIME_LIMITS = { 1: "1 s", 10: "10 s", 60: "60 s" };
 const GOALS = { "blank-last": "Blank last", "blank-first": "Blank first", snail: "Snail" };
 const WAYS = { U: ARROWS.ArrowUp, R: ARROWS.ArrowRight, D: ARROWS.ArrowDown, L: ARROWS.ArrowLeft }; // Of the tile.
 
@@ -34,8 +35,7 @@ function play(start, moves) {
 }
 
 export function open(main) {
-  const state = readState(EXAMPLE);
-  if (!Object.hasOwn(GOALS, state.goal)) state.goal = EXAMPLE.goal;
+  const state = readState(EXAMPLE, { goal: GOALS, seconds: TIME_LIMITS });
   let [puzzle, unsolvable, answer, answeredAt, tiles] = [null, null, null, 0, new Map()];
   const [reading, solving] = [new Lane(), new Lane()];
   const current = () => play(puzzle.board, state.moves.slice(0, state.step)).rows;
@@ -49,7 +49,8 @@ export function open(main) {
     if (unsolvable) typed.complain("this board cannot reach the goal");
     const [rows, cols] = [puzzle.board.length, puzzle.board[0].length];
     if (retype) typed.input.value = boardText(puzzle.board, "\n");
-    [rowsField.input.value, colsField.input.value] = [rows, cols];
+    rowsField.show(rows);
+    colsField.show(cols);
     tiles = new Map(
       puzzle.board
         .flat()
@@ -92,8 +93,9 @@ export function open(main) {
     status.say("Searching…");
     const found = await ui.orComplain(trouble, {}, () =>
       solving.run("/api/solve", request, (progress) => {
+        const { best, bound } = progress;
         const facts =
-          progress.best === null ? "" : `The best has ${progress.best} moves, and none has under ${progress.bound}.`;
+          best === null ? "" : `The best has ${plural(best, "move")}, and none has under ${grouped(bound)}.`;
         status.say("Searching…", waitingText(progress, facts));
       }),
     );
@@ -132,7 +134,7 @@ export function open(main) {
     if (answer) {
       const length = plural(answer.value, `${answeredAt ? "more " : ""}move`);
       if (answer.status === "optimal") return status.say(`${length}, proven shortest`, "", "good");
-      return status.say(length, `No solution has fewer than ${answer.bound}.`);
+      return status.say(length, `No solution has fewer than ${grouped(answer.bound)}.`);
     }
     const away = rows.flat().filter((tile, cell) => tile && tile !== puzzle.goal.flat()[cell]).length;
     if (away) status.say(plural(state.step, "move"), `${plural(away, "tile")} out of place.`);
@@ -151,8 +153,12 @@ export function open(main) {
     (text) => load(text, { retype: false }),
     { lines: 4 },
   );
-  const scramble = () => load(`${rowsField.input.value}x${colsField.input.value}`);
   const [rowsField, colsField] = ["Rows", "Columns"].map((label) => ui.numberField(label, 4, 1, 12, scramble));
+
+  function scramble() {
+    const sides = [rowsField.input, colsField.input];
+    if (sides.every((side) => side.validity.valid)) load(sides.map((side) => side.valueAsNumber).join("x"));
+  }
 
   function setSeconds(seconds) {
     state.seconds = Number(seconds);
@@ -167,7 +173,7 @@ export function open(main) {
         ui.button("Start again", () => load(state.board)),
       ),
       trouble,
-      ui.selectField("Time limit", state.seconds, { 1: "1 s", 10: "10 s", 60: "60 s" }, setSeconds),
+      ui.selectField("Time limit", state.seconds, TIME_LIMITS, setSeconds),
       ui.help("Click a tile, or focus the board and use the arrows. A dot marks each tile that is in its place."),
     ),
     ui.group(
@@ -178,8 +184,14 @@ export function open(main) {
     ),
   ];
   main.append(ui.layout([status, tray, steps], panel, command));
-  load(state.board, state);
+  load(state.board, state).then(() => ui.sayIfUnread(status, puzzle));
 }
 
 const tileShape = (tile) =>
-  svg("g", { class: "tile" }, square(0, 0), caption(0.5, 0.5, tile), svg("circle", { cx: 0.82, cy: 0.18, r: 0.045 }));
+  svg(
+    "g",
+    { class: tile < 100 ? "tile" : "tile long" },
+    square(0, 0),
+    caption(0.5, 0.5, tile),
+    svg("circle", { cx: 0.82, cy: 0.18, r: 0.045 }),
+  );

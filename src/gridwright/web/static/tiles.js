@@ -2,7 +2,7 @@
 
 import { board, maskRows, parseMask, resized, square } from "./kit/board.js";
 import * as ui from "./kit/controls.js";
-import { clamp, html, plural, randomSeed, range, save, sentence, svg } from "./kit/dom.js";
+import { clamp, grouped, html, plural, randomSeed, range, save, sentence, svg } from "./kit/dom.js";
 import { Lane, fetchFile, waitingText } from "./kit/server.js";
 import { readState, writeState } from "./kit/state.js";
 
@@ -33,20 +33,22 @@ const EXAMPLE = {
   density: 55,
   seed: 1,
 };
+const MODES = { sample: "Random level", fill: "Most roads" };
+const TOOLS = { paint: "Paint land", pin: "Pin tiles" };
 const ROAD_WEIGHTS = { ends: 0.05, straights: 6, tees: 0.5, cross: 0.5 };
 const QUICK_SECONDS = 0.06;
 const PATIENT_SECONDS = 5;
 
 export function open(main) {
-  const state = readState(EXAMPLE);
+  const state = readState(EXAMPLE, { mode: MODES });
   let mask = parseMask(state.mask, LONGEST_SIDE) ?? parseMask(EXAMPLE.mask, LONGEST_SIDE);
   const allowed = new Set(state.tiles.split(",").filter((name) => NAMES.includes(name)));
   const pins = new Map(); // From "row,col" to a tile's name.
   for (const [row, col, name] of state.pins.split("_").map((pin) => pin.split(","))) {
     if (mask[row]?.[col] === true && allowed.has(name)) pins.set(`${row},${col}`, name);
   }
-  Object.assign(state, { density: clamp(Math.round(state.density), 0, 100), seed: Math.abs(Math.round(state.seed)) });
-  if (state.mode !== "fill") state.mode = "sample";
+  state.density = clamp(Math.round(state.density), 0, 100);
+  state.seed = clamp(Math.round(state.seed), 0, Number.MAX_SAFE_INTEGER);
   let [answer, grid, tool, pinned, brush, busy, stale] = [null, [], "paint", "NESW", true, false, false];
   const [quick, patient] = [new Lane(), new Lane()];
 
@@ -133,11 +135,12 @@ export function open(main) {
     else if (found.status === "unknown") status.say("Undecided", "No fill was found in time.");
     else if (found.status === "optimal")
       status.say(`${plural(found.value, "connection")}, proven the most`, "", "good");
-    else if (!sampling()) status.say(plural(found.value, "connection"), `No fill has more than ${found.bound}.`);
+    else if (!sampling())
+      status.say(plural(found.value, "connection"), `No fill has more than ${grouped(found.bound)}.`);
     else {
       const cells = grid.flat().filter(Boolean);
       const roads = cells.filter((name) => name !== "-").length;
-      status.say("A random level", `with roads on ${roads} of its ${plural(cells.length, "cell")}.`);
+      status.say("A random level", `with roads on ${grouped(roads)} of its ${plural(cells.length, "cell")}.`);
     }
   }
 
@@ -214,15 +217,7 @@ export function open(main) {
   const panel = [
     ui.group(
       "Fill",
-      ui.segmented(
-        "Aim",
-        state.mode,
-        [
-          ["sample", "Random level"],
-          ["fill", "Most roads"],
-        ],
-        (mode) => changed({ mode }),
-      ),
+      ui.segmented("Aim", state.mode, Object.entries(MODES), (mode) => changed({ mode })),
       ui.row(
         densityField,
         ui.checkbox("One network", state.connected, (connected) => changed({ connected })),
@@ -230,15 +225,7 @@ export function open(main) {
     ),
     ui.group(
       "Tiles",
-      ui.segmented(
-        "Tool",
-        tool,
-        [
-          ["paint", "Paint land"],
-          ["pin", "Pin tiles"],
-        ],
-        (chosen) => ((tool = chosen), markPalette()),
-      ),
+      ui.segmented("Tool", tool, Object.entries(TOOLS), (chosen) => ((tool = chosen), markPalette())),
       html("div", { class: "palette" }, [...palette.values()]),
       trouble,
       advice,

@@ -18,6 +18,7 @@ const EXAMPLE = {
   fewest: false,
   seconds: 10,
 };
+const TIME_LIMITS = { 2: "2 s", 10: "10 s", 60: "60 s" };
 const WRAPS = { none: "No", x: "Left and right", y: "Top and bottom", xy: "Both ways" };
 const DIAGONALS = [
   [-1, -1],
@@ -27,11 +28,10 @@ const DIAGONALS = [
 ];
 
 export function open(main) {
-  const state = readState(EXAMPLE);
+  const state = readState(EXAMPLE, { wrap: WRAPS, seconds: TIME_LIMITS });
   let mask = parseMask(state.mask, LONGEST_SIDE) ?? parseMask(EXAMPLE.mask, LONGEST_SIDE);
   let [moves, answer, tool, wanted, brush] = [[], null, "build", 0, true];
   state.tiers = clamp(Math.round(state.tiers), 2, 9);
-  if (!Object.hasOwn(WRAPS, state.wrap)) state.wrap = "none";
   const lane = new Lane();
 
   // The rules.
@@ -222,9 +222,7 @@ export function open(main) {
       trouble,
       chart,
       ui.row(
-        ui.selectField("Time limit", state.seconds, { 2: "2 s", 10: "10 s", 60: "60 s" }, (seconds) =>
-          set({ seconds: Number(seconds) }),
-        ),
+        ui.selectField("Time limit", state.seconds, TIME_LIMITS, (seconds) => set({ seconds: Number(seconds) })),
         ui.checkbox("Fewest moves", state.fewest, (fewest) => set({ fewest })),
       ),
     ),

@@ -1,6 +1,6 @@
 // The parts of a page around its board.
 
-import { html, replace, sentence } from "./dom.js";
+import { grouped, html, replace, sentence } from "./dom.js";
 import { Refusal } from "./server.js";
 
 let count = 0;
@@ -26,10 +26,10 @@ function field(label, input) {
   });
 }
 
-export function textField(label, value, onInput, { lines = 0, placeholder = null } = {}) {
+export function textField(label, value, onInput, { lines = 0, wrap = "off", placeholder = null } = {}) {
   const attributes = { spellcheck: "false", autocapitalize: "off", autocomplete: "off", placeholder };
   const input = lines
-    ? html("textarea", { rows: lines, ...attributes })
+    ? html("textarea", { rows: lines, wrap, ...attributes })
     : html("input", { type: "text", ...attributes });
   input.value = value;
   input.addEventListener("input", () => onInput(input.value));
@@ -41,10 +41,16 @@ export function numberField(label, value, least, most, onChange) {
   const input = html("input", { type: "number", min: least, max: most, value, inputmode: "numeric", required: true });
   const made = field(label, input);
   input.addEventListener("input", () => {
-    made.complain(input.validity.valid ? "" : `give a whole number from ${least} to ${most.toLocaleString("en")}`);
+    made.complain(input.validity.valid ? "" : `give a whole number from ${least} to ${grouped(most)}`);
     if (input.validity.valid) onChange(input.valueAsNumber);
   });
-  return made;
+  return Object.assign(made, {
+    /** Put in a number that is known to be good. */
+    show(number) {
+      input.value = number;
+      made.complain();
+    },
+  });
 }
 
 /** `choices` maps each value to its label. */
@@ -84,6 +90,12 @@ export function statusLine() {
       element.style.minHeight = `${element.offsetHeight}px`; // If it shrank, the board would move under the pointer.
     },
   });
+}
+
+/** If a page's link gave it nothing to show, pass on the reason: its field may be out of sight. */
+export function sayIfUnread(status, read) {
+  const reason = document.querySelector(".field .error:not(:empty)")?.textContent;
+  if (!read && reason) status.say("This link cannot be read", reason, "bad");
 }
 
 /** Do `work`, and show a refusal beside the field that the server blames, or else beside `usual`. */
@@ -130,7 +142,7 @@ export function commandBox() {
   });
   const element = html(
     "section",
-    { class: "command" },
+    { class: "command", hidden: true },
     html("h2", {}, "The same in a terminal"),
     html("div", {}, code, copy),
   );
@@ -142,7 +154,7 @@ export function commandBox() {
         "gridwright",
         given.map((word) => [" ", html("span", {}, shellWord(String(word)))]),
       );
-      copy.textContent = "Copy";
+      [copy.textContent, element.hidden] = ["Copy", false];
     },
   });
 }

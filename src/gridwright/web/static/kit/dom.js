@@ -21,7 +21,8 @@ export function replace(element, ...children) {
 
 export const range = (length) => Array.from({ length }, (_, index) => index);
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
-export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const grouped = (count) => count.toLocaleString("en");
+export const plural = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?!…]$/.test(text) ? "" : ".");
 export const randomSeed = () => Math.floor(Math.random() * 100_000);
 
