@@ -91,8 +91,8 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
 
     Attributes
     ----------
-    art_seed
-        It chooses among the variants of each tile in the problem's art.
+    seed
+        The one that was given. With the fill, it also chooses among the variants of each tile in the art.
     exact
         For a sample, whether it was drawn exactly in proportion to the weights; otherwise None.
     cures
@@ -101,11 +101,12 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
         With the method `carving`: the tree, as nested pairs of (row, column), and its width.
     """
 
-    art_seed: int = 0
+    seed: int = 0
     exact: bool | None = None
     cures: tuple[str, ...] | None = None
     tree: str | None = None
     width: int | None = None
+    _out_of_effort: bool = False
 
     @property
     def grid(self) -> list[list[str | None]] | None:
@@ -119,7 +120,7 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
 
     @property
     def _settled(self) -> bool:
-        return super()._settled or self.exact is not None
+        return super()._settled or self.exact is not None or self._out_of_effort
 
     @property
     def _shown(self) -> Fill:
@@ -127,7 +128,7 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
 
     def _sprites(self) -> tuple[Art, Int32Grid]:
         art = picture.art_for(self.problem)
-        return art, choose_looks(art, self._shown, self.art_seed)
+        return art, choose_looks(art, self._shown, self.seed)
 
     def _summary(self) -> list[str]:
         width = "" if self.width is None else f" of width {self.width}"
@@ -170,10 +171,7 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
         return picture.sprite_svg(*self._sprites(), self._summary()[0]) if self.problem.art else super()._repr_svg_()
 
     def _document(self) -> Document:
-        extras = {
-            key: getattr(self, key)
-            for key in ("exact", "cures", "width", "tree", *["art_seed"] * bool(self.problem.art))
-        }
+        extras = {key: getattr(self, key) for key in ("seed", "exact", "cures", "width", "tree")}
         claims = {key: value for key, value in extras.items() if value is not None}
         solution = None if self.solution is None else {"grid": self.grid}
         return self._envelope(problem_document(self.problem), solution, **claims)
@@ -257,7 +255,7 @@ class _StoredFill(msgspec.Struct):
 
 class _StoredAnswer(results.StoredAnswer, kw_only=True):
     solution: _StoredFill | None = None
-    art_seed: Annotated[int, msgspec.Meta(ge=0)] = 0
+    seed: Annotated[int, msgspec.Meta(ge=0)] = 0
     exact: bool | None = None
     cures: tuple[str, ...] | None = None
     tree: str | None = None

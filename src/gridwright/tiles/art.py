@@ -5,6 +5,7 @@
 
 import io
 import warnings
+import zlib
 from collections.abc import Sequence
 from functools import cache
 from typing import Annotated
@@ -154,7 +155,7 @@ def sprites_of(art: Art) -> Sprites:
 def choose_looks(art: Art, fill: NDArray[np.int8], seed: int) -> Int32Grid:
     """For each cell, one of its tile's looks, drawn by their chances; -1 where there is nothing to draw."""
     chosen = np.full(fill.shape, -1, np.int32)
-    dice = np.random.default_rng(seed).random(fill.shape)
+    dice = np.random.default_rng([seed, zlib.crc32(fill.tobytes())]).random(fill.shape)
     for tile, name in enumerate(NAMES):
         looks = np.array([index for index, look in enumerate(art.looks) if look.tile == name], np.int32)
         if len(looks):

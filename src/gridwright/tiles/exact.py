@@ -1,5 +1,6 @@
 """Solving a record's regions exactly, each by the method that is estimated to be cheapest."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from gridwright.core.arrays import Int32s
 from gridwright.core.errors import LimitError
+from gridwright.core.kernel import load_kernels
 from gridwright.tiles.board import linkable_sides
 from gridwright.tiles.carving import merges, trees
 from gridwright.tiles.obstacles import place_of
@@ -15,10 +17,11 @@ from gridwright.tiles.sweep import exact as sweep
 from gridwright.tiles.sweep.diagram import BYTES_PER_STATE, WIDEST, Diagram, TooManyStatesError
 from gridwright.tiles.sweep.steps import Regions, joined
 
-# Work is counted in entries of the sweep's tables, of which a core fills some ten billion a second.
+# Work is counted in entries of the sweep's tables, of which a core fills some five billion a second.
 _NARROW_WORK_PER_CELL = 2**12
-_PLANNING_WORK_PER_CELL = 2**19
-_TREE_PASSES = 400
+_PLANNING_WORK_PER_CELL = 2**18
+_TREE_PASSES = 800
+_HOPELESS = 32  # No further planning makes a tree so many times cheaper.
 _THICKEST_CARVED = 20
 _MOST_CARVED_CELLS = 100_000
 _WIDEST_DIAGRAM_WORK = 2**24
@@ -31,7 +34,8 @@ class PlainRegions:
         self._record, self._seed, self._dice = record, seed, np.array([seed], np.int64)
         self.regions = Regions(record.board, record.board.free, *record.free_regions)
         self.is_open = np.ones(self.regions.count, np.bool_)
-        self._trees: dict[int, trees.Tree | None] = {}
+        self._trees: dict[int, trees.Tree] = {}
+        self._tries = Counter[int]()
 
     @property
     def work(self) -> float:
@@ -48,13 +52,12 @@ class PlainRegions:
         for region in sorted(np.flatnonzero(self.is_open).tolist(), key=lambda region: regions.work[region]):
             if record.finished:
                 return
-            cells, work, tree = regions.cells_of(region), regions.work[region], self._trees.get(region)
-            planning, most = _PLANNING_WORK_PER_CELL * len(cells), share * len(cells)
-            if 2 * planning < min(most, work, tree.work if tree else work) and not _is_thick(record, cells):
-                tree = self._plan(region)
+            cells, work = int(regions.sizes[region]), regions.work[region]
+            most = share * cells
+            tree = self._tree_within(region, most)
             if tree and tree.work < min(work, most) and merges.memory_of(tree, record.scores) < memory:
                 self._carve(region, tree)
-            elif work < most and sweep.memory_of(work, len(cells), record.scores) < memory:
+            elif work < most and sweep.memory_of(work, cells, record.scores) < memory:
                 self.sweep([region])
 
     def sweep(self, chosen: Sequence[int] | NDArray[np.intp]) -> None:
@@ -81,6 +84,7 @@ class PlainRegions:
     def carve_all(self, annealed: bool) -> tuple[str, int]:
         """Solve every region by carving. Returns the trees as text, and their greatest width."""
         record, texts, width = self._record, [], 0
+        load_kernels(record.budget, trees.__name__, merges.__name__)
         for region in range(self.regions.count):
             if record.reason or record.budget.spent:
                 break
@@ -97,17 +101,29 @@ class PlainRegions:
             self._carve(region, tree)
         return " ".join(texts), width
 
+    def _tree_within(self, region: int, most: float) -> trees.Tree | None:
+        """The region's best tree, after more planning for as long as that may repay itself within this much work."""
+        cells = self.regions.cells_of(region)
+        while not self._record.budget.spent:
+            tree, tries = self._trees.get(region), self._tries[region]
+            work = min(most, self.regions.work[region], tree.work if tree else most)
+            if 3 * (_PLANNING_WORK_PER_CELL * len(cells) << tries) > work:
+                break
+            if (tree is None or tree.work > _HOPELESS * work) if tries else _is_thick(self._record, cells):
+                break
+            self._plan(region)
+        return self._trees.get(region)
+
     def _plan(self, region: int) -> trees.Tree | None:
-        """The best tree so far, after one more try."""
-        record, self._seed = self._record, self._seed + 1
+        """The best tree so far, after one more try, which is twice as long as the last."""
+        record, cells, tries = self._record, self.regions.cells_of(region), self._tries[region]
+        load_kernels(record.budget, trees.__name__, merges.__name__)
         record.budget.report("planning a tree")
-        tree = trees.annealed_tree(
-            record.board, self.regions.cells_of(region), _TREE_PASSES, self._seed, record.budget.flag
-        )
-        self._trees[region] = min(
-            filter(None, (tree, self._trees.get(region))), key=lambda tree: tree.work, default=None
-        )
-        return self._trees[region]
+        tree = trees.annealed_tree(record.board, cells, _TREE_PASSES << tries, self._seed + tries, record.budget.flag)
+        self._tries[region] += 1
+        if tree and (region not in self._trees or tree.work < self._trees[region].work):
+            self._trees[region] = tree
+        return self._trees.get(region)
 
     def _carve(self, region: int, tree: trees.Tree) -> None:
         record, cells = self._record, self.regions.cells_of(region)

@@ -1,12 +1,16 @@
 """What the commands that serve every family need from this one; see `gridwright.families.Hooks`."""
 
+from gridwright.core.budget import Budget
 from gridwright.core.results import Result
 from gridwright.tiles.answers import Answer, check_answer, from_document
 from gridwright.tiles.rules import Problem
-from gridwright.tiles.solve import prepare, sample
+from gridwright.tiles.solve import CARVING_MODULES, prepare, sample
 
 load = from_document
-warm = prepare
+
+
+def warm(budget: Budget) -> None:
+    prepare(budget, *CARVING_MODULES)
 
 
 def verify(result: Result) -> str | None:

@@ -118,7 +118,10 @@ class Record:
     def is_fill(self, tiles: UInt8s) -> bool:
         """Whether a draft keeps every rule."""
         counts, broken = self.counts_of(tiles)
-        if broken or any(not least <= amount_of(members, counts) <= most for members, least, most in self.quotas):
+        return not broken and self._keeps_rules(tiles, counts)
+
+    def _keeps_rules(self, tiles: UInt8s, counts: Int64s) -> bool:
+        if any(not least <= amount_of(members, counts) <= most for members, least, most in self.quotas):
             return False
         return not (self.connected and tiles.any() and self.split_regions(tiles).any())
 
@@ -127,7 +130,8 @@ class Record:
 
     def offer(self, tiles: UInt8s) -> None:
         """Keep a draft if it is a fill, and no worse than the best so far."""
-        if (value := self.score_of(tiles)) >= self.value and self.is_fill(tiles):
+        counts, broken = self.counts_of(tiles)
+        if not broken and (value := int(counts @ self.scores)) >= self.value and self._keeps_rules(tiles, counts):
             self.best, self.value = tiles.copy(), value
             self._report()
 

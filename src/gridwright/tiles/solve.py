@@ -1,14 +1,14 @@
 """The public searches: `fill`, `sample`, `samples` and `count`."""
 
 import dataclasses
-import functools
+import threading
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from gridwright.core import limits
-from gridwright.core.arrays import UInt8s
+from gridwright.core.arrays import Int64s, UInt8s
 from gridwright.core.budget import Budget, Resources, whole_number
 from gridwright.core.errors import InputError, Interrupted, notes, one_of
 from gridwright.core.results import Status
@@ -25,34 +25,38 @@ SAMPLE_METHODS = ("auto", "sweep", "strips")
 TREES = ("annealed", "partition")
 TIME_LIMIT = 10.0
 
+CARVING_MODULES = ("carving.trees", "carving.merges")  # Slow to compile, so they wait until a mask needs them.
+
 _KERNEL_MODULES = (
     "board",
     "sweep.tables",
     "sweep.steps",
     "sweep.diagram",
-    "carving.trees",
-    "carving.merges",
     "windows.revise",
     "windows.prices",
     "repair",
 )
+_TINY_CELLS, _TINY_WIDTH = 256, 12
 _FINISHING_SECONDS_PER_CELL = 3e-7  # Checking the fill.
 _MOST_SAMPLES = 100_000
 _MOST_SAMPLED_CELLS = 10**9
 _DENSITY_TOLERANCE = 0.03
 
+_ready = threading.Event()
 
-def prepare(budget: Budget) -> None:
-    """Import the methods and make their kernels ready, off the clock."""
+
+def prepare(budget: Budget, *more: str) -> None:
+    """Import the methods and make their kernels ready, and those of `more` modules, off the clock."""
     with budget.preparing():
         from gridwright.core.kernel import load_kernels
 
-        modules = (*_KERNEL_MODULES, "sampling", "counting", "cures")
+        modules = (*_KERNEL_MODULES, *more, "sampling", "counting", "cures")
         load_kernels(budget, *(f"gridwright.tiles.{module}" for module in modules))
-        _rehearse()
+        if not _ready.is_set():
+            _rehearse()
+            _ready.set()
 
 
-@functools.cache
 def _rehearse() -> None:
     """Numba and NumPy finish loading a function at its first call, which takes longer than a small problem."""
     from gridwright.tiles.record import Record
@@ -121,13 +125,17 @@ def fill(
         from gridwright.tiles.strategy import maximise
 
         findings = maximise(record, method, derived_seed(seed), effort, annealed=tree == "annealed")
+        if effort and not record.finished and method not in ("repair", "climb"):
+            notes.info(f"The effort of {effort:,} ended the search. To go further, raise it.")
+            findings["_out_of_effort"] = True
         if record.best is None:
             return _without_a_fill(record, method, seed, findings)
         findings.pop("reason", None)
         status = Status.OPTIMAL if record.proven else Status.FEASIBLE
-        return _answer(record, record.best, method, status=status, bound=record.bound, art_seed=seed, **findings)
+        return _answer(record, record.best, method, status=status, bound=record.bound, seed=seed, **findings)
 
-    return budget.run(search)
+    is_instant = method in ("auto", "sweep") and _ready.is_set() and _is_tiny(problem) and not budget.memory_was_given
+    return search() if is_instant else budget.run(search)
 
 
 def sample(
@@ -210,13 +218,7 @@ def samples(
         chances, stream = np.where(weights > 0, weights, weights.max() or 1), derived_seed(seed, problem.ports)
         answers: list[Answer] = []
         for tiles, exact in islice(sampling.samples(record, chances, density, method, stream, effort), count):
-            claims = {
-                "status": Status.FEASIBLE,
-                "bound": None,
-                "art_seed": (stream + len(answers)) % 2**32,
-                "exact": exact,
-            }
-            answers.append(_answer(record, tiles, method, **claims))
+            answers.append(_answer(record, tiles, method, status=Status.FEASIBLE, bound=None, seed=seed, exact=exact))
             if budget.spent:
                 if not exact:
                     notes.info("The time ran out, so the last sample was resampled less than usual.")
@@ -264,8 +266,15 @@ def _checked(problem: object, seed: int, effort: int | None) -> tuple[int, int |
     return whole_number(seed, "the seed", 0), None if effort is None else whole_number(effort, "the effort", 1)
 
 
-def _record_of(problem: Problem, budget: Budget, scores: Any, allowed: int | None = None) -> "Record":
-    prepare(budget)
+def _is_tiny(problem: Problem) -> bool:
+    """Whether one sweep settles it in about the time that it takes to start a thread and keep watch."""
+    has_rules = problem.connected or problem.limits or problem.wrap != "none"
+    return not has_rules and problem.mask.size <= _TINY_CELLS and min(problem.mask.shape) <= _TINY_WIDTH
+
+
+def _record_of(problem: Problem, budget: Budget, scores: Int64s, allowed: int | None = None) -> "Record":
+    if not _ready.is_set():
+        prepare(budget)
     from gridwright.tiles.record import BYTES_PER_CELL, Record
 
     budget.require_memory(BYTES_PER_CELL * problem.mask.size, "a mask of this size")
@@ -298,7 +307,7 @@ def _without_a_fill(record: "Record", method: str, seed: int, findings: dict[str
         advice = f"; adding the tile {' or '.join(tiles)} would cure it" if tiles else ""
         advice += (", and no other would" if tiles else "; no single added tile would cure it") * complete
         claims |= {"status": Status.INFEASIBLE, "bound": None, "reason": record.reason + advice, "cures": tiles}
-    return Answer(problem=record.problem, value=None, solution=None, seconds=record.budget.seconds, **claims)
+    return Answer(problem=record.problem, value=None, solution=None, seed=seed, seconds=record.budget.seconds, **claims)
 
 
 def _why_no_sample(record: "Record", method: str, seed: int, effort: int | None) -> Answer:

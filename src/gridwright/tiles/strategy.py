@@ -29,6 +29,7 @@ _FIRST_ROUND = 8
 _LONGEST_ANNEAL = 512  # Several shorter ones do better, since the best parts of each are kept.
 _AT_ONCE = 2**25  # So little exact work is done without first making sure of some fill.
 _FIRST_ALLOWANCE = 2**33
+_SECOND_ALLOWANCE_AT = 64  # After a round of so many passes the fill is good, and a longer proof may be risked.
 _PASS_WORK_PER_CELL = 2**11
 _STATES_PER_PASS = 2**15
 _CPSAT_SECONDS_PER_WORK = 2e-10
@@ -146,8 +147,10 @@ class _Plain(_Solver):
 
     def begin(self) -> None:
         record, exact = self.record, self.exact
-        if self.method == "sweep" or (self.method == "auto" and exact.work <= _AT_ONCE):
-            with suppress(*[LimitError] * (self.method == "auto")):
+        if self.method == "sweep":
+            exact.sweep(np.flatnonzero(exact.is_open))
+        elif self.method == "auto" and exact.work <= _AT_ONCE:
+            with suppress(LimitError):
                 exact.sweep(np.flatnonzero(exact.is_open))
         if record.finished:
             return
@@ -179,8 +182,9 @@ class _Plain(_Solver):
                 if record.finished:
                     return
         self.price(passes)
-        if self.method == "auto" and 4 * self.work_of(passes) > _FIRST_ALLOWANCE:
-            self.exact.solve_within(4 * self.work_of(passes))
+        allowance = max(4 * self.work_of(passes), 2 * _FIRST_ALLOWANCE * (passes >= _SECOND_ALLOWANCE_AT))
+        if self.method == "auto" and allowance > _FIRST_ALLOWANCE:
+            self.exact.solve_within(allowance)
             if self.exact.is_open.sum() < open_regions:
                 self._pricing, self._pricings = None, 0
         self.fall_back(passes)

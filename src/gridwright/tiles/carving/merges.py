@@ -20,6 +20,7 @@ from gridwright.tiles.sweep.steps import FORBIDDEN
 from gridwright.tiles.sweep.tables import Table
 
 _LOW_BITS = 10
+_BLOCK = 1024  # So many columns of a product stay in the cache.
 _OWN, _SHARED = 0, 1
 
 
@@ -69,7 +70,7 @@ def _rewrite(work: _Work, source: Table, target: Table, inner: Int64s, outer: In
             offsets[known + index] = offsets[index] + stride
     for high in range(1 << bits - low_bits):
         row, piece, lows = target[high << low_bits :], source[work.offsets[1, high] :], work.offsets[0]
-        for low in range(1 << low_bits):
+        for low in range(np.uint64(1 << low_bits)):
             row[low] = at(piece, lows[low])
 
 
@@ -87,8 +88,41 @@ def _state_of(work: _Work, leaf: int, tile: int) -> int:
 
 
 @helper
+def _multiply(costs: Table, matrix: Table, bits: int, cap: int, row: Table) -> None:
+    """Make `row` the least of the matrix's rows, which start every 2**bits entries, each with its cost added.
+
+    Four rows are taken at a time, which saves loads and stores; the last ones may be taken twice.
+    """
+    kind, last = row.dtype.type, len(costs) - 1
+    for index in range(len(row)):
+        row[index] = cap
+    first = _next_finite(costs, -1, cap)
+    while costs[first] < cap:
+        second = _next_finite(costs, first, cap)
+        third = _next_finite(costs, second, cap)
+        fourth = _next_finite(costs, third, cap)
+        a, b, c, d = costs[first], costs[second], costs[third], costs[fourth]
+        rows = matrix[first << bits :], matrix[second << bits :], matrix[third << bits :], matrix[fourth << bits :]
+        for index in range(len(row)):
+            least = min(kind(a + rows[0][index]), kind(b + rows[1][index]))
+            row[index] = min(min(row[index], least), min(kind(c + rows[2][index]), kind(d + rows[3][index])))
+        if fourth == last:
+            return
+        first = _next_finite(costs, fourth, cap)
+
+
+@helper
+def _next_finite(costs: Table, place: int, cap: int) -> int:
+    """The next place whose cost is below the cap, or else the last one."""
+    place = min(place + 1, len(costs) - 1)
+    while place < len(costs) - 1 and costs[place] == cap:
+        place += 1
+    return place
+
+
+@helper
 def _merge(work: _Work, node: int, tables: Table, cap: int, flag: UInt8s) -> None:
-    tree, strides, kind = work.tree, work.strides, tables.dtype.type
+    tree, strides = work.tree, work.strides
     if tree.widths[tree.children[node, 0]] > tree.widths[tree.children[node, 1]]:
         tree.children[node, 0], tree.children[node, 1] = tree.children[node, 1], tree.children[node, 0]
     small, large = tree.children[node, 0], tree.children[node, 1]
@@ -100,16 +134,13 @@ def _merge(work: _Work, node: int, tables: Table, cap: int, flag: UInt8s) -> Non
     for place in range(inner + outer):
         child, stride = (large, strides[2 + _OWN, place]) if place < inner else (small, strides[_OWN, place - inner])
         tree.borders[node, place] = tree.borders[child, lowest_bit(stride)]
-    for own in range(1 << outer):
-        if is_raised(flag):
-            return
-        row = tables[work.starts[node] + (own << inner) :][: 1 << inner]
-        row[:] = cap
-        for between in range(1 << shared):
-            cost, others = left[own << shared | between], right[between << inner :]
-            if cost < cap:
-                for index in range(len(row)):
-                    row[index] = min(row[index], kind(cost + others[index]))
+    length = min(1 << inner, _BLOCK)
+    for start in range(0, 1 << inner, length):
+        for own in range(1 << outer):
+            if is_raised(flag):
+                return
+            row = tables[work.starts[node] + (own << inner) + start :][:length]
+            _multiply(left[own << shared :][: 1 << shared], right[start:], inner, cap, row)
 
 
 @helper

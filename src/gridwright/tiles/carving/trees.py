@@ -16,8 +16,10 @@ from gridwright.tiles.board import Board
 
 WIDEST = 64
 
-_REORDERING = 32.0  # Reordering an entry of a table takes as long as so many steps of a vectorised product.
-_COLDEST = 12
+_REORDERING = 80.0  # Reordering an entry of a table takes as long as so many steps of a vectorised product.
+_STEPS_PER_ENTRY = 4  # And an entry of the sweep's tables, as long as so many.
+_HOTTEST, _COLDEST = 0.8, 5.5  # A rotation that multiplies the cost by r is kept with the chance r ** -coldness.
+_NARROW, _NARROW_EVERY = 10, 8  # Narrow nodes cost little, so most passes leave them alone.
 
 
 class Tree(NamedTuple):
@@ -39,7 +41,7 @@ class Tree(NamedTuple):
         """The time that the tables take, in the unit of the sweep's entries."""
         first = len(self.widths) // 2 + 1
         products = np.ldexp(1.0, (self.widths[first:] + self.widths[self.children[first:]].sum(axis=1)) // 2)
-        return float(products.sum() + _REORDERING * self.entries)
+        return float(products.sum() + _REORDERING * self.entries) / _STEPS_PER_ENTRY
 
 
 def edges_of(board: Board, cells: Int32s) -> Int32Grid:
@@ -167,8 +169,10 @@ def _anneal(tree: Tree, passes: int, border: Int32s, dice: Int64s, flag: UInt8s)
     for done in range(passes):
         if is_raised(flag):
             return
-        coldness = 1 + done * _COLDEST // passes
+        coldness, narrow = _HOTTEST + (_COLDEST - _HOTTEST) * done / passes, _NARROW * (done % _NARROW_EVERY > 0)
         for node in range(len(widths) - 1, leaves - 1, -1):
+            if max(widths[node], widths[tree.children[node, 0]], widths[tree.children[node, 1]]) < narrow:
+                continue
             choice = int(4 * random_fraction(dice))
             side = choice & 1 if tree.children[node, choice & 1] >= leaves else ~choice & 1
             pair, outer = tree.children[node, side], tree.children[node, 1 - side]
