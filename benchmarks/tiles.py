@@ -6,7 +6,6 @@ Each case runs on seeded masks, and on the problems of its size in `tiles.jsonl`
 import random
 from functools import partial
 from statistics import median
-from tempfile import TemporaryDirectory
 
 from benchmarks import tiles_peer
 from benchmarks.harness import Figure, case, command, data_lines, timed
@@ -179,15 +178,14 @@ def million(options):
     for names in (SKEW, NO_EMPTY):
         runs = {}
         for side in (500, 1000, 2000):
-            with TemporaryDirectory() as folder:
-                arguments = f"{side}x{side}", "--tiles", names, "--effort", 1, "--json", "-o", f"{folder}/fill.json"
-                runs[side] = command("tiles", "fill", *arguments)
+            runs[side] = command("tiles", "fill", f"{side}x{side}", "--tiles", names, "--effort", 1, "--json")
         solving = {side: run.document["seconds"] for side, run in runs.items()}
         run = runs[1000]
-        measured = f"{run.seconds:.1f} s, {run.peak_bytes / 1e6:.0f} MB, gap {1 - run.document['value'] / run.document['bound']:.1%}"
-        yield Figure(
-            f"1000x1000, `{names}`, whole process", measured, "10 s, 2 GB", run.seconds <= 10 and run.peak_bytes <= 2e9
+        measured, met = (
+            f"{run.seconds:.1f} s, {run.peak_bytes / 1e6:.0f} MB",
+            run.seconds <= 10 and run.peak_bytes <= 2e9,
         )
+        yield Figure(f"a fill of 1000x1000, `{names}`, whole process", measured, "10 s, 2 GB", met)
         growth = solving[2000] / solving[500]
         measured = ", ".join(f"{solving[side]:.1f} s and {run.peak_bytes / 1e6:.0f} MB" for side, run in runs.items())
         met = growth <= 24 and runs[2000].peak_bytes <= 16 * runs[500].peak_bytes

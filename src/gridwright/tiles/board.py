@@ -11,7 +11,7 @@ import numpy as np
 from gridwright.core.arrays import Int32Grid, Int32s, Int64s, UInt8s, UInt16s
 from gridwright.core.intrinsics import at, count_bits, lowest_bit
 from gridwright.core.kernel import helper, kernel
-from gridwright.tiles.names import NAMES, Tiles, parse_tiles
+from gridwright.tiles.names import NAMES, set_of
 from gridwright.tiles.rules import Problem
 
 ALL_TILES = 0xFFFF
@@ -26,11 +26,6 @@ class Board(NamedTuple):
     beside: Int32Grid  # The cell to the N, E, S and W, or NOWHERE.
     rows: int
     cols: int
-
-
-def set_of(tiles: Tiles) -> int:
-    """These tiles as a set."""
-    return sum(1 << tile for tile in parse_tiles(tiles))
 
 
 def board_of(problem: Problem, allowed: int) -> Board:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from gridwright.tiles.board import ALL_TILES, board_of, label, narrow, set_of
-from gridwright.tiles.names import NAMES
+from gridwright.tiles.board import ALL_TILES, board_of, label
+from gridwright.tiles.names import NAMES, set_of
+from gridwright.tiles.obstacles import narrowing_obstacle
 from gridwright.tiles.record import NO_SCORES, Record
 from gridwright.tiles.strategy import maximise
 from gridwright.tiles.sweep.steps import Regions, rolling_layout_of
@@ -21,7 +22,7 @@ def cures(record: Record, seed: int) -> tuple[tuple[str, ...], bool]:
     owned = set_of(problem.tiles)
     plain = _plain_cures(record, owned)
     candidates = [tile for tile in range(len(NAMES)) if (~owned if plain is None else plain & ~owned) >> tile & 1]
-    if plain is not None and not (record.connected or record.quotas):
+    if plain is not None and not (problem.connected or problem.limits):
         return tuple(NAMES[tile] for tile in candidates), True
     found, decided = [], 0
     for tile in candidates:
@@ -42,10 +43,7 @@ def _plain_cures(record: Record, owned: int) -> int | None:
     One sweep tries them all at once: an entry of its tables is the set of added tiles that let it be finished.
     """
     board, draft = board_of(record.problem, ALL_TILES), np.empty_like(record.draft)
-    if (
-        np.count_nonzero(board.options) < record.problem.cells
-        or narrow(board, draft, np.empty(4 * len(draft), np.int32)) >= 0
-    ):
+    if narrowing_obstacle(record.problem, board, draft):
         return 0
     regions = Regions(board, board.free, *label(board, board.free, record.problem.mask.ravel().astype(np.uint8)))
     if regions.work.sum() > _SWEPT_WORK or 16 * regions.work.max() > record.budget.memory:

@@ -64,6 +64,11 @@ def parse_tile(given: str | int) -> int:
     return tiles[0]
 
 
+def set_of(tiles: Tiles) -> int:
+    """These tiles as a set: sixteen bits, one for each tile."""
+    return sum(1 << tile for tile in parse_tiles(tiles))
+
+
 def _as_word(item: object) -> str:
     if isinstance(item, str):
         return item

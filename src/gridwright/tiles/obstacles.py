@@ -3,8 +3,8 @@
 import numpy as np
 
 from gridwright.core.arrays import Int32s, UInt8s
-from gridwright.tiles.board import NOWHERE, Board, count_ends, narrow, set_of
-from gridwright.tiles.names import NAMES, parse_tiles
+from gridwright.tiles.board import NOWHERE, Board, count_ends, narrow
+from gridwright.tiles.names import NAMES, parse_tiles, set_of
 from gridwright.tiles.rules import Problem
 
 
@@ -44,13 +44,38 @@ def counting_obstacle(board: Board, regions: Int32s, count: int) -> str | None:
     )
 
 
-def limit_obstacle(problem: Problem, board: Board) -> str | None:
-    """Name a limit that is out of reach, even taken alone."""
-    for limit in problem.limits:
+def limit_obstacle(problem: Problem, board: Board, draft: UInt8s) -> str | None:
+    """Name a limit that is out of reach, even taken alone. Tiles that are limited to none leave the board."""
+    for limit in sorted(problem.limits, key=lambda limit: limit.max != 0):
         tiles, names = np.uint16(set_of(limit.tiles)), " ".join(NAMES[tile] for tile in parse_tiles(limit.tiles))
         if (possible := np.count_nonzero(board.options & tiles)) < limit.min:
             return f"only {possible:,} cells can hold {names}, but the limit asks for {limit.min:,}"
         forced = problem.cells - np.count_nonzero(board.options & ~tiles)
         if limit.max is not None and forced > limit.max:
             return f"{forced:,} cells must hold {names}, but the limit is {limit.max:,}"
+        if limit.max == 0:
+            board.options[:] &= ~tiles
+            if cause := narrowing_obstacle(problem, board, draft):
+                return f"the limit rules out {names}, and then {cause}"
     return None
+
+
+def ends_obstacle(problem: Problem, board: Board, regions: Int32s, count: int) -> str | None:
+    """Name a region of the mask that has too many ends to be one network.
+
+    A network of n tiles has at least n - 1 connections, so its tiles' inner sides, less two each, add up to at
+    least -2. An empty tile counts as 0.
+    """
+    cells = np.flatnonzero(board.options)
+    kinds, kind_of = np.unique(
+        board.options[cells].astype(np.int32) << 4 | problem._inner.flat[cells], return_inverse=True
+    )
+    spare = [
+        max((tile & kind & 15).bit_count() - 2 if tile else 0 for tile in range(16) if kind >> 4 + tile & 1)
+        for kind in kinds.tolist()
+    ]
+    totals = np.bincount(regions[cells], np.array(spare)[kind_of], count)
+    if totals.min() >= -2:
+        return None
+    place = place_of(board, int((regions == totals.argmin()).argmax()))
+    return f"the region at {place} has more ports and dead ends than its junctions can join into one network"

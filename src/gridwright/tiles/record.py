@@ -9,8 +9,8 @@ import numpy as np
 from gridwright.core.arrays import Bools, Int32s, Int64s, UInt8s
 from gridwright.core.budget import Budget
 from gridwright.tiles import obstacles
-from gridwright.tiles.board import NOWHERE, board_of, label, score_range, set_of, tally
-from gridwright.tiles.names import NAMES
+from gridwright.tiles.board import NOWHERE, board_of, label, score_range, tally
+from gridwright.tiles.names import NAMES, set_of
 from gridwright.tiles.rules import Problem
 
 BYTES_PER_CELL = 100
@@ -35,6 +35,7 @@ class Record:
         self.quotas: list[Quota] = [
             (set_of(tiles), least, problem.cells if most is None else min(most, problem.cells))
             for tiles, least, most in problem.limits
+            if least or most not in (0, None)  # The board has no tile that is limited to none.
         ]
         self.board = board = board_of(problem, self.allowed)
         self.draft = np.zeros(problem.mask.size, np.uint8)
@@ -43,7 +44,9 @@ class Record:
         self.any_fill_will_do = False
         self.reports = True
         self.reason = obstacles.narrowing_obstacle(problem, board, self.draft)
-        self.reason = self.reason or obstacles.limit_obstacle(problem, board)
+        self.reason = self.reason or obstacles.limit_obstacle(problem, board, self.draft)
+        if self.connected and not self.reason:
+            self.reason = obstacles.ends_obstacle(problem, board, *self.mask_regions)
         if not self.reason:
             self.free_regions = label(board, board.free)
             self.reason = obstacles.counting_obstacle(board, *self.free_regions)
@@ -54,7 +57,7 @@ class Record:
             self.offer(self.draft)
 
     def relaxed(self) -> "Record":
-        """A record of the same problem without connectivity and limits."""
+        """A record of the same board without connectivity and quotas."""
         twin = copy.copy(self)
         twin.connected, twin.quotas, twin.reports, twin.draft = False, [], False, self.draft.copy()
         twin.board = self.board._replace(options=self.board.options.copy(), free=self.board.free.copy())

@@ -9,7 +9,7 @@ A connected fill starts dense and is thinned, so that its network reaches into e
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
@@ -33,10 +33,11 @@ _EXACT_STATES, _WIDEST_LAYER = 2**20, 2**14
 _DENSITY_SLACK = 0.01
 _TUNING_ROUNDS, _TUNING_CELLS = 9, 1000
 _WIDEST_TILT = 16.0  # In halvings of the empty tile's weight.
-_DRAWS_FOR_A_DENSITY = 100
+_FEWEST_DRAWS, _MOST_DRAWS, _DRAWN_CELLS = 10, 100, 20_000  # For one fill of the right density.
 _SHAPES = (4, 32), (5, 24)
 _GUARDED_SHAPES = (3, 3), (3, 4), (2, 3), (4, 4), (3, 3), (3, 6)
-_LONGEST_OVERTIME = 8
+_LONGEST_OVERTIME = 8  # Times the usual passes, to reach the density and the limits.
+_MOST_STALLS = 32
 
 
 def samples(
@@ -82,7 +83,7 @@ def _exact_tables(record: Record, *, forced: bool) -> Weighing | Diagram | None:
         budget.require_memory(memory, "an exact sample of this mask")
     elif memory > min(8 * _EXACT_ENTRIES, budget.memory):
         return None
-    return Weighing(regions.steps_of(range(regions.count)))
+    return Weighing(regions.steps_of(range(regions.count)), budget)
 
 
 def _draw_exactly(
@@ -101,14 +102,15 @@ def _draw_exactly(
 
     tilt, stride = 0.0, _WIDEST_TILT / 2
     for _ in range(_TUNING_ROUNDS if empties else 0):
-        tables.weigh(_tilted(weights, tilt), record.budget)
-        amounts = [empty for _, (empty, _) in zip(range(1 + _TUNING_CELLS // (cells + 50)), draws(), strict=False)]
+        tables.weigh(_tilted(weights, tilt))
+        amounts = [empty for empty, _ in islice(draws(), 1 + _TUNING_CELLS // (cells + 50))]
         tilt += stride if 2 * sum(amounts) > (least + most) * len(amounts) else -stride
         stride /= 2
-    tables.weigh(_tilted(weights, tilt), record.budget)
+    tables.weigh(_tilted(weights, tilt))
+    most_draws = min(max(_FEWEST_DRAWS, _DRAWN_CELLS // cells), _MOST_DRAWS)
     while True:
         nearest: tuple[int, UInt8s] | None = None
-        for _, (empty, tiles) in zip(range(_DRAWS_FOR_A_DENSITY), draws(), strict=False):
+        for empty, tiles in islice(draws(), most_draws):
             miss = max(0, least - empty, empty - most)
             nearest = nearest if nearest and nearest[0] <= miss else (miss, tiles)
             if not miss or record.budget.spent:
@@ -129,16 +131,27 @@ def _resample(record: Record, weights: Floats, empties: Quota | None, seed: int,
     record.begin("strips")
     search = Search(record, seed, [empties] if empties else [])
     search.start_from(record.best)
-    if record.connected:
-        search.densify()
-        if not (search.join(PASSES) and search.meet_limits(GUARDED_PASSES, weights)):
-            search.start_from(record.best)
+    if record.connected and not _start_dense(search, weights, empties):
+        search.start_from(record.best)
     passes = effort or (GUARDED_PASSES if search.guarded else PASSES)
     shapes = _GUARDED_SHAPES if search.guarded else _SHAPES
     for done in range(passes * (1 if effort else _LONGEST_OVERTIME)):
-        if record.budget.spent or (done >= passes and not search.shortfall):
+        if record.budget.spent or (done >= passes and (not search.shortfall or search.stalls > _MOST_STALLS)):
             break
-        if done >= passes // 2 and search.shortfall:  # Perhaps only longer loops are left to break.
-            search.reach = min(2 * search.reach, len(search.tiles))
         search.guarded_pass(shapes[done % len(shapes)], weights=weights)
     return search.tiles if record.is_fill(search.tiles) else record.best
+
+
+def _start_dense(search: Search, weights: Floats, empties: Quota | None) -> bool:
+    """Make the draft a connected fill that reaches everywhere. Returns whether it is a fill.
+
+    Some sets of tiles leave islands that cannot be joined, unless they are packed as tightly as they go.
+    """
+    cells = search.record.problem.cells
+    wanted = cells - empties[2] if empties else cells // 2
+    search.densify()
+    if not search.join(PASSES) or np.count_nonzero(search.tiles) < wanted:
+        search.densify(fully=True)
+        if not search.join(PASSES):
+            return False
+    return search.meet_limits(_LONGEST_OVERTIME * GUARDED_PASSES, weights)

@@ -31,6 +31,7 @@ _KERNEL_MODULES = (
     "board",
     "sweep.tables",
     "sweep.steps",
+    "sweep.paths",
     "sweep.diagram",
     "windows.revise",
     "windows.prices",

@@ -37,6 +37,7 @@ _LEAST_CPSAT_SECONDS = 0.2
 _CPSAT_CELLS = 5000
 _CPSAT_CELLS_WITHOUT_A_FILL = 100_000
 _PRICED_STRIPS = (9, False), (12, False), (14, False), (14, True), (16, False), (16, True)  # Width, and by columns.
+_LIMIT_PASSES = 64
 _CLIMBING_SHAPES = (2, 2), (2, 3), (3, 3)
 _CLIMBING_PATIENCE = 48
 
@@ -199,7 +200,7 @@ class _Ruled(_Solver):
         self._regions = ruled_regions(record)
         self._losses: dict[int, int] = {}  # What the rules are proven to cost each region, or all of them under -1.
         self._is_open = np.ones(self._regions.count, np.bool_)
-        self._random = np.random.default_rng(seed)
+        self._dice = np.array([seed], np.int64)
 
     def begin(self) -> None:
         self._plain.begin()
@@ -251,7 +252,7 @@ class _Ruled(_Solver):
             try:
                 diagram = diagram_of(record, regions, group, most_states)
                 record.begin("sweep")
-                patterns = diagram.best_fill(self._random)
+                patterns = diagram.best_fill(self._dice)
             except TooManyStatesError:
                 if self.method == "sweep":
                     raise LimitError("the mask is too wide to sweep under these rules: use auto or cpsat") from None
@@ -288,6 +289,8 @@ class _Ruled(_Solver):
             return
         record.begin("strips")
         search.start_from(plain.best)
+        if record.connected and record.quotas and not search.tiles.any():  # A network is slow to grow from nothing.
+            search.densify()
         if record.connected and not _connect(search, passes):
             if record.best is None:
                 return
@@ -296,6 +299,12 @@ class _Ruled(_Solver):
         if record.best is not None and record.value > record.score_of(search.tiles):
             search.start_from(record.best)
         search.anneal(passes)
+        if search.shortfall and not record.finished:
+            if search.meet_limits(max(passes, _LIMIT_PASSES)):
+                record.offer(search.tiles)
+            if record.best is not None:
+                search.start_from(record.best)
+                search.anneal(passes)
 
 
 def _connect(search: Search, passes: int) -> bool:
@@ -303,7 +312,10 @@ def _connect(search: Search, passes: int) -> bool:
     if search.join(passes):
         return True
     search.densify()
-    return search.join(2 * passes)
+    if search.join(2 * passes):
+        return True
+    search.densify(fully=True)
+    return search.join(passes)
 
 
 def _climb(record: Record, seed: int, effort: int | None) -> None:

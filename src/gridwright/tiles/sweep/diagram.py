@@ -10,10 +10,9 @@ finished, or not cheaply enough. What is left is a decision diagram, whose paths
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gridwright.core.arrays import Floats, Int32Grid, Int32s, Int64Grid, Int64s, UInt8Grid, UInt8s
 from gridwright.core.budget import Budget
@@ -22,6 +21,7 @@ from gridwright.core.kernel import helper, kernel
 from gridwright.tiles.board import NOWHERE
 from gridwright.tiles.names import EAST, NORTH, SOUTH
 from gridwright.tiles.record import Quota
+from gridwright.tiles.sweep import paths
 from gridwright.tiles.sweep.exact import OutOfTimeError, costs_for
 from gridwright.tiles.sweep.steps import FORBIDDEN, WIRE, Steps, layout_of, widths_of
 from gridwright.tiles.sweep.tables import CHOICES, WIDE_CAP, Layout, enter, fill_wide
@@ -33,7 +33,6 @@ _HORIZONTAL = 56
 _NEW_NETWORK = 15
 _DEAD = -1
 _EDGES, _COUNTS, _PLAIN, _COST = range(4)  # A state's two words, its index in the plain table, and its least cost.
-_CHOICES = np.array(CHOICES)
 
 
 class TooManyStatesError(Exception):
@@ -168,8 +167,6 @@ class Diagram:
         closes[np.array(ends) - 1] = 1
         fields = _count_fields(quotas, int(np.count_nonzero(steps.cells != NOWHERE)))
         self._rules = _Rules(layout, steps.tiles, costs, remaining, widths, closes, fields, connected)
-        self._layers: list[_Layer] = []
-        self._last_states = 0
         self.least_cost = self.plain_cost = int(remaining[0])
 
     @property
@@ -180,7 +177,7 @@ class Diagram:
     def build(self, ceiling: int = WIDE_CAP, widest_layer: int | None = None) -> bool:
         """Find the paths that cost at most `ceiling`, and perhaps more. Returns whether there are any."""
         states, total, least_pruned = np.zeros((1, 4), np.int64), 0, WIDE_CAP
-        self._layers = []
+        layers = []
         for step in range(len(self.steps.free)):
             count = len(states)
             total += count
@@ -192,66 +189,40 @@ class Diagram:
             following, slots = np.empty((4 * count, 4), np.int64), np.empty(4 << count.bit_length(), np.int32)
             found, pruned = _advance(self._rules, step, ceiling, states, layer, following, slots)
             states, least_pruned = following[:found], min(least_pruned, pruned)
-            self._layers.append(layer)
+            layers.append(layer)
             if not found:
                 self.least_cost = least_pruned
                 return False
-        self.least_cost, self._last_states = int(states[:, _COST].min()), len(states)
+        starts = np.cumsum([0, *(len(layer.entries) for layer in layers), len(states)])
+        entries, children = (np.concatenate(parts) for parts in zip(*layers, strict=True))
+        self._paths = paths.Paths(starts, entries, children, self.steps.tiles)
+        self.least_cost = int(states[:, _COST].min())
         return True
 
-    def best_fill(self, random: np.random.Generator) -> UInt8s | None:
+    def best_fill(self, dice: Int64s) -> UInt8s | None:
         """The patterns of a fill with the highest score, by raising the ceiling; None if there is no fill."""
         while not self.build(max(self.least_cost, self.plain_cost + 3 * (self.least_cost - self.plain_cost) // 2)):
             if self.least_cost == WIDE_CAP:
                 return None
-        costs = self._rules.costs
-        values = self._fold(0, WIDE_CAP, lambda tiles, ahead: (costs[tiles] + ahead).min(axis=1).clip(max=WIDE_CAP))
-        return self._walk(values, lambda tiles, ahead: (total := costs[tiles] + ahead) == total.min(), random)
+        paths.keep_cheapest(self._paths, self._rules.costs, np.empty(self._paths.starts[-1], np.int64))
+        self._weights, self._chances = np.ones(FORBIDDEN), np.ones(self._paths.starts[-1])
+        patterns = self.draw(dice)
+        assert patterns is not None  # A cheapest child has a finite cost, so it is no dead end.
+        return patterns
 
     def count(self) -> int:
         """The number of paths that were built."""
-        ways = np.array([1] * self._last_states + [0], object)
-        for layer in reversed(self._layers):
-            if self._budget.spent:
-                raise OutOfTimeError
-            ways = np.append(ways[layer.children].sum(axis=1), 0)
-        return int(ways[0])
+        return paths.count(self._paths, self._budget)
 
-    def weigh(self, weights: Floats, budget: Budget) -> None:
+    def weigh(self, weights: Floats) -> None:
         """Make ready to `draw` among the paths that were built."""
-
-        def add_up(tiles: UInt8s, ahead: Floats) -> Floats:
-            terms = self._weights[tiles] * ahead
-            sums: Floats = terms[:, 0] + terms[:, 1] + terms[:, 2] + terms[:, 3]
-            return sums / max(sums.max(), 1e-300)
-
-        self._weights = np.array([*weights / weights.max(), 1, 0])
-        self._chances = self._fold(1.0, 0.0, add_up)
+        self._weights, self._chances = np.append(weights / weights.max(), 1), np.empty(self._paths.starts[-1])
+        paths.weigh(self._paths, self._weights, self._chances)
 
     def draw(self, dice: Int64s) -> UInt8s | None:
         """The patterns of a fill, in proportion to the product of its weights; None if no float can hold that."""
-        dice[0] += 1
-        random = np.random.default_rng(dice[0])
-        return self._walk(self._chances, lambda tiles, ahead: self._weights[tiles] * ahead, random)
-
-    def _fold(self, finished: float, dead: float, combine: Any) -> list[NDArray[Any]]:
-        """A value for each state of each layer, from the last back. The one after a layer's last is `dead`."""
-        values = [np.array([finished] * self._last_states + [dead])]
-        for step, layer in reversed(list(enumerate(self._layers))):
-            tiles = self.steps.tiles[step][np.arange(16)[:, None] | _CHOICES]
-            values.append(np.append(combine(tiles[layer.entries], values[-1][layer.children]), dead))
-        return values[::-1]
-
-    def _walk(self, values: list[NDArray[Any]], chances: Any, random: np.random.Generator) -> UInt8s | None:
-        patterns, state = np.empty(len(self._layers), np.uint8), 0
-        for step, (layer, dice) in enumerate(zip(self._layers, random.random(len(patterns)), strict=True)):
-            options, children = layer.entries[state] | _CHOICES, layer.children[state]
-            sums = chances(self.steps.tiles[step, options], values[step + 1][children]).cumsum()
-            if not sums[-1] > 0:
-                return None
-            choice = (sums / sums[-1] > dice).argmax()
-            patterns[step], state = options[choice], children[choice]
-        return patterns
+        patterns = np.empty(len(self.steps.free), np.uint8)
+        return patterns if paths.draw(self._paths, self._weights, self._chances, patterns, dice) else None
 
 
 def _count_fields(quotas: list[Quota], cells: int) -> Int64Grid:

@@ -140,14 +140,14 @@ def _coprimes() -> Iterator[int]:
 class Weighing:
     """The tables from which fills are drawn, each in proportion to the product of its tiles' weights."""
 
-    def __init__(self, steps: Steps) -> None:
-        self.steps, self._layout = steps, layout_of(steps.free)
+    def __init__(self, steps: Steps, budget: Budget) -> None:
+        self.steps, self._layout, self._flag = steps, layout_of(steps.free), budget.flag
         self._entries = np.ones(self._layout.starts[-1] + 1)
 
-    def weigh(self, weights: Floats, budget: Budget) -> None:
+    def weigh(self, weights: Floats) -> None:
         self._weights = np.array([*weights / weights.max(), 1, 0])[self.steps.tiles]
-        tables.fill_weights(self._layout, self._weights, self._entries, 0.0, budget.flag)
-        if budget.flag[0]:
+        tables.fill_weights(self._layout, self._weights, self._entries, 0.0, self._flag)
+        if self._flag[0]:
             raise OutOfTimeError
 
     def draw(self, dice: Int64s) -> UInt8s | None:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from gridwright.core.arrays import Floats, Int64Grid, Int64s, UInt8s
+from gridwright.core.arrays import Bools, Floats, Int32s, Int64Grid, Int64s, UInt8s
 from gridwright.tiles.board import NOWHERE, label
 from gridwright.tiles.record import CONNECTIONS, Quota, Record, amount_of
 from gridwright.tiles.windows.frames import UNIT, Workshop, scaled_costs, tiling
@@ -20,8 +20,11 @@ QUICK_STRIP = 7, 1024  # Some faults run across the whole board, and only a stri
 GUARDED_SHAPES = (3, 3), (4, 5), (3, 4), (6, 7), (4, 4), (8, 10)
 
 _SPARSENESS = UNIT * (4 - CONNECTIONS)  # Costs that favour connections, whatever the scores.
+_EVEN_WEIGHTS = np.ones(16)
 _HOT, _WARM, _COLD = 220, 120, 2  # Noise, against a connection's `UNIT`. No one heat suits every set of tiles.
 _DENSIFYING_STRIP = 5, 32
+_SMALL_SHAPES = (2, 2), (2, 3)
+_DEEPEST_DISCOUNT = 8  # In halvings of the prices.
 _GUARDED_HEAT = 100
 _LARGEST_GUARDED = 1024
 _USUAL_REACH = 150
@@ -37,7 +40,8 @@ class Search:
 
     A *pass* revises windows that cover the board. The search is *guarded* if the record is connected or has limits;
     `wishes` are further limits, which it aims at but which a fill need not keep. Each limit has a price, added to
-    the cost of its tiles, that moves until most proposals keep it.
+    the cost of its tiles, that moves until most proposals keep it. A pass that gets no nearer to missed limits is
+    a *stall*.
     """
 
     def __init__(self, record: Record, seed: int, wishes: Sequence[Quota] = ()) -> None:
@@ -51,7 +55,7 @@ class Search:
         self._prices, self._strides = np.zeros(len(rows)), np.full(len(rows), UNIT / 4)
         self._directions = np.zeros(len(rows))
         self.guarded = record.connected or bool(rows)
-        self.reach = _USUAL_REACH
+        self.stalls, self._reach = 0, _USUAL_REACH
         cells = len(self.tiles) * record.connected
         regions, count = record.mask_regions if record.connected else (np.empty(0, np.int32), 0)
         self._guard = Guard(
@@ -59,7 +63,7 @@ class Search:
             connected=record.connected,
             regions=regions,
             networks=np.zeros(count, np.int64),
-            reach=self.reach,
+            reach=self._reach,
             changed=np.empty(_LARGEST_GUARDED, np.int32),
             spare=np.empty(_LARGEST_GUARDED, np.uint8),
             floods=np.zeros(cells, np.int32),
@@ -80,13 +84,13 @@ class Search:
         self.tiles[:] = np.where(self.record.board.free, tiles, self.record.draft)
         self._recount()
 
-    def mend(self, passes: int, costs: Int64s | None = None) -> bool:
+    def mend(self, passes: int) -> bool:
         """Work the broken cells out of the draft. Returns whether none is left."""
         for done in range(passes):
             if not self.record.counts_of(self.tiles)[1] or self.record.budget.spent:
                 break
             self._offences -= self._offences > 0 if done % 8 == 7 else False
-            taste = self._taste(MENDING, self.costs if costs is None else costs, 2 * UNIT)
+            taste = self._taste(MENDING, self.costs, 2 * UNIT)
             self._revise(self._tiling(QUICK_STRIP if done < 8 else STRIP), taste, self._no_guard)
         return not self.record.counts_of(self.tiles)[1]
 
@@ -125,21 +129,29 @@ class Search:
     def guarded_pass(self, shape: Shape, *, noise: int = 0, weights: Floats | None = None, priced: bool = True) -> None:
         """A pass that keeps the rules: by `weights` if they are given, else by the costs."""
         prices = (self._prices[:, None] * self._members).sum(axis=0) * priced
-        prices -= prices.min()
+        prices, missed = prices - prices.min(), self.shortfall
+        if self.stalls:  # High prices make proposals so drastic that they are all refused: try modest ones too.
+            prices *= halved(_DEEPEST_DISCOUNT * self.random.random())
+            shape = _SMALL_SHAPES[self.stalls // 2 % len(_SMALL_SHAPES)] if self.stalls % 2 else shape
         taste = self._taste(CHEAPEST, self.costs + prices.clip(max=_HIGHEST_PRICE).astype(np.int64), noise)
         if weights is not None:
             tilted = weights * [halved(price / _PRICE_OF_HALVING) for price in prices]
             taste = taste._replace(mode=BY_WEIGHT, weights=tilted / tilted.max())
         windows = self.random.permutation(self._tiling(shape))
-        self._revise(windows, taste, self._guard._replace(reach=self.reach))
+        self._revise(windows, taste, self._guard._replace(reach=self._reach))
+        self.stalls = self.stalls + 1 if 0 < missed <= self.shortfall else 0
+        if self.stalls > 1:  # Perhaps only longer loops are left to break.
+            self._reach = min(2 * self._reach, len(self.tiles))
+        elif not self.shortfall:
+            self._reach = _USUAL_REACH
         self._steer(len(windows) * self.record.problem.cells / len(self.tiles))
 
-    def densify(self) -> None:
-        """Fill the draft with connections, at random, so that its networks are large and touch."""
-        for noise in (5 * UNIT, 4 * UNIT):
-            self.plain_pass(_DENSIFYING_STRIP, noise, _SPARSENESS)
+    def densify(self, *, fully: bool = False) -> None:
+        """Fill the draft with connections, so that its networks are large and touch: at random, or `fully`."""
+        for noise in (2 * UNIT, UNIT, UNIT, 2) if fully else (5 * UNIT, 4 * UNIT):
+            self.plain_pass(QUICK_STRIP if fully else _DENSIFYING_STRIP, noise, _SPARSENESS)
 
-    def meet_limits(self, passes: int, weights: Floats) -> bool:
+    def meet_limits(self, passes: int, weights: Floats = _EVEN_WEIGHTS) -> bool:
         """Resample until the draft keeps the record's limits. Returns whether it does."""
         for done in range(passes):
             if self.record.is_fill(self.tiles) or self.record.budget.spent:
@@ -169,7 +181,7 @@ class Search:
         self._recount()
         return bool(self._guard.networks.max() <= 1)
 
-    def _lesser_networks(self) -> tuple[np.ndarray, np.ndarray]:
+    def _lesser_networks(self) -> tuple[Int32s, Bools]:
         """Each cell's network, and for each network, and last for none, whether its region has a larger one."""
         networks, homes = self.record.networks_in(self.tiles)
         self._guard.networks[:] = np.bincount(homes, minlength=len(self._guard.networks))
@@ -178,7 +190,7 @@ class Search:
         lesser[by_size[np.unique(homes[by_size], return_index=True)[1]]] = False
         return networks, lesser
 
-    def _windows_between(self, networks: np.ndarray, lesser: np.ndarray, done: int) -> Int64Grid:
+    def _windows_between(self, networks: Int32s, lesser: Bools, done: int) -> Int64Grid:
         """Windows of random sizes, on cells of the lesser networks that face something else."""
         board = self.record.board
         cells = np.flatnonzero(lesser[networks])
