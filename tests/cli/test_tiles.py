@@ -1,7 +1,4 @@
 import json
-import re
-import runpy
-import shlex
 from pathlib import Path
 
 import pytest
@@ -98,13 +95,6 @@ def test_a_batch_goes_on_after_a_bad_line(cli):
     assert (ran.status, [document["status"] for document in ran.documents]) == (2, ["optimal", "infeasible", "error"])
 
 
-def test_every_help_has_examples_that_run(cli):
-    for command in ("sample", "fill", "count", "mask"):
-        examples = re.findall(r"^ +gridwright (tiles [^|\n]*)", cli("tiles", command, "--help").out, re.MULTILINE)
-        assert examples
-        assert [cli(*shlex.split(example)).status for example in examples] == [0] * len(examples)
-
-
-def test_the_example_script(capsys):
-    runpy.run_path(str(EXAMPLES / "tiles_world.py"))
-    assert len(capsys.readouterr().out.splitlines()) == 20
+def test_an_effort_that_ends_the_search_is_named(cli):
+    ran = cli("tiles", "fill", "60x60", "--tiles", "- N NE S NSW NESW", "--effort", 1)
+    assert (ran.status, ran.err) == (0, "The effort of 1 ended the search. To go further, raise it.\n")

@@ -4,6 +4,7 @@ A tile is its letters, such as "NE", or "-". A fill is a dict from (row, column)
 """
 
 import random
+from functools import cache
 
 from gridwright import tiles
 
@@ -21,15 +22,16 @@ def beside(problem, cell, side):
     return row % rows if "y" in problem.wrap else row, column % cols if "x" in problem.wrap else column
 
 
+@cache
 def fills(problem):
     """Every legal fill."""
     cells, pins = cells_of(problem), {(row, column): tile for row, column, tile in problem.pins}
     ports = {((row, column), side) for row, column, sides in problem.ports for side in sides}
+    around = {cell: {side: beside(problem, cell, side) for side in STEP} for cell in cells}
 
     def fits(fill, cell):
-        for side in STEP:
-            other = beside(problem, cell, side)
-            if other not in cells and (side in fill[cell]) != ((cell, side) in ports):
+        for side, other in around[cell].items():
+            if other not in around and (side in fill[cell]) != ((cell, side) in ports):
                 return False
             if other in fill and (side in fill[cell]) != (OPPOSITE[side] in fill[other]):
                 return False
@@ -74,6 +76,7 @@ def fill_of(answer):
     return {(row, column): answer.grid[row][column] for row, column in cells_of(answer.problem)}
 
 
+@cache
 def random_problem(seed, *, rules=True, most_cells=10):
     """A small problem with a random mix of the options. Without `rules` it is not connected and has no limits."""
     dice = random.Random(seed)

@@ -172,6 +172,14 @@ def test_a_list_of_tiles_in_a_file(tmp_path):
         tiles.read("2x2", path)
 
 
+def test_a_column_of_numbers_beside_the_tiles_is_not_taken_for_tiles(tmp_path):
+    (path := tmp_path / "tiles.csv").write_text("tile,weight\nNS,4\nNE,1\n")
+    with pytest.raises(InputError, match="weights"):
+        tiles.read("2x2", path)
+    path.write_text("0.00E+00,5.00E+00\n")
+    assert tiles.read("2x2", path).tiles == ("-", "NS")
+
+
 def test_the_pictures(tmp_path):
     answer = tiles.fill(Problem("##./###", "- corners"))
     assert str(answer).startswith("┌─┐\n└─┘ ·\nScore 8, proven optimal")

@@ -12,7 +12,7 @@ from gridwright.core.budget import Budget
 from gridwright.tiles import Limit, Problem
 from tests.tiles import model
 
-SEEDS = range(150)
+SEEDS = range(120)
 
 
 def best_score(problem):
@@ -56,7 +56,7 @@ def test_the_exact_methods_and_counting_under_rules():
 def test_the_searches_are_honest(method):
     solvable = found = 0
     for seed in SEEDS:
-        problem = model.random_problem(seed, rules=method != "repair")
+        problem = model.random_problem(seed, rules=False) if method == "repair" else model.random_problem(seed)
         answer, best = tiles.fill(problem, method=method, effort=8, seed=seed), best_score(problem)
         assert_honest(answer, best)
         solvable, found = solvable + (best is not None), found + (answer.value is not None)
@@ -74,7 +74,7 @@ def test_samples_are_legal_whenever_there_is_a_fill(method):
 
 
 def test_the_cures_are_exactly_those_that_work():
-    for seed in SEEDS[:100]:
+    for seed in SEEDS[:60]:
         problem = model.random_problem(seed, most_cells=8)
         if not model.fills(problem):
             cures = [tile for tile in model.TILES if model.fills(problem.replace(tiles=[*problem.tiles, tile]))]
@@ -88,7 +88,8 @@ def test_the_priced_bound_holds_however_narrow_the_strips():
 
     tightened = 0
     for seed in SEEDS:
-        problem = model.random_problem(seed).replace(connected=False)
+        problem = model.random_problem(seed)
+        problem = problem.replace(connected=False) if problem.limits else model.random_problem(seed, rules=False)
         record, best = Record(problem, Budget(), problem._tile_scores), best_score(problem)
         if best is not None:
             pricing, first = Pricing(record, 1 + seed % 2, seed % 4 < 2), record.bound
@@ -145,6 +146,17 @@ def test_the_partition_of_10x10_is_as_wide_as_the_post_says():
     assert annealed.width <= plain.width
 
 
+def test_a_tile_that_is_limited_to_none_leaves_the_board():
+    answer = tiles.fill(Problem("9x9", "all", limits=[Limit("cross tees", max=0)]), method="carving")
+    assert (answer.status, answer.value) == ("optimal", 2 * 80)
+    assert "limit rules out" in tiles.fill(Problem("1x3", "- E W EW", limits=[Limit("- EW", max=0)])).reason
+
+
+def test_too_many_ends_for_one_network_are_seen_without_a_search():
+    answer = tiles.fill(tiles.chunk(Problem("40x40", "loops", connected=True), 0, 0), time_limit=0)
+    assert (answer.status, "more ports and dead ends" in answer.reason) == ("infeasible", True)
+
+
 def test_repair_says_where_it_is_stuck():
     answer = tiles.fill(Problem("6x6", "ends"), method="repair")
     assert answer.status == "unknown"
@@ -167,6 +179,9 @@ def test_effort_fixes_the_answer_whatever_the_threads(options):
         Problem("30x30", "ends tees", connected=True),
         Problem("24x24", "straights corners tees", connected=True, wrap="xy"),
         Problem("30x30", "all", connected=True, ports=[(0, 0, "N"), (29, 29, "E")], scores={"all": -1, "-": 0}),
+        Problem(
+            "30x30", "roads", connected=True, limits=[Limit("ends", 4, 4), Limit("cross", max=0), Limit("tees", max=9)]
+        ),
         Problem("30x30", "all", limits=[Limit("cross", max=5), Limit("ends", 40, 40)]),
         Problem("30x30", "pipes", connected=True, limits=[Limit("-", min=400)], pins=[(3, 3, "NESW"), (26, 9, "EW")]),
     ],

@@ -4,12 +4,15 @@ import math
 
 import numpy as np
 
+from gridwright.core import limits
 from gridwright.core.errors import LimitError
 from gridwright.tiles.exact import diagram_of, ruled_regions
 from gridwright.tiles.record import Record
 from gridwright.tiles.sweep import exact as sweep
 from gridwright.tiles.sweep.diagram import TooManyStatesError
 from gridwright.tiles.sweep.steps import Regions
+
+_MOST_FREE_CELLS = 250_000  # With two edges to a cell, a count has at most 151,000 digits.
 
 
 def count_fills(record: Record) -> int:
@@ -19,6 +22,7 @@ def count_fills(record: Record) -> int:
     """
     if record.reason:
         return 0
+    limits.require_within(record.free_cells, _MOST_FREE_CELLS, "cells with a choice in a count")
     record.begin("sweep")
     counts = []
     if record.connected or record.quotas:

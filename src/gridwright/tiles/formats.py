@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from gridwright.core import limits
 from gridwright.core.documents import Document, decode_one, problem_in, typed
 from gridwright.core.errors import IllegalSolutionError, InputError, quoted
 from gridwright.core.files import PathLike
@@ -16,12 +17,13 @@ from gridwright.core.numbers import parse_number, without_comment
 from gridwright.core.rows import data_lines
 from gridwright.core.text import Source, parse_size
 from gridwright.tiles.art import Art, read_sheet
-from gridwright.tiles.names import NAMES, PRESETS, Tiles, parse_tiles
+from gridwright.tiles.names import LONGEST_LIST, NAMES, PRESETS, Tiles, parse_tiles
 from gridwright.tiles.rules import HOLE, Fill, Limit, Problem
 from gridwright.tiles.tiled.documents import is_tiled, read_tiled
 from gridwright.tiles.tiled.layers import layer_mask
 from gridwright.tiles.tiled.wang import Choice, read_wang_set
 
+_WORD = re.compile(r"""[^\s,;|"'\[\]()]+""")
 _NUMBER_OF = {None: HOLE} | {name: tile for tile, name in enumerate(NAMES)}
 
 
@@ -107,7 +109,8 @@ def tile_overrides(
         chances, art = read_wang_set(source, path, choice)
         found = {"tiles": list(chances), "weights": _with_later(chances, weights or {}), "art": art}
     elif choice != Choice():
-        raise InputError("--wangset, --colour and --empty-tile apply only when --tiles is a Tiled file")
+        cause = "--wangset, --colour and --empty-tile apply only when --tiles is a Tiled file"
+        raise source.error(f"{cause}, and this is none") if source else InputError(cause)
     elif source:
         found["tiles"] = _listed_tiles(source)
     return found | ({} if sheet is None else {"art": read_sheet(Source.from_file(sheet))})
@@ -134,7 +137,7 @@ def _tile_file(tiles: Any) -> Source | None:
 def _listed_tiles(source: Source) -> str:
     def is_title(line: str) -> bool:
         """A line of which no word is a tile; one with a misspelt tile is an error."""
-        for word in re.findall(r"[^\s,;|\"']+", line):
+        for word in _WORD.findall(line):
             try:
                 if not word.isdigit() and parse_tiles(word):
                     return False
@@ -144,10 +147,14 @@ def _listed_tiles(source: Source) -> str:
 
     if source.is_png:
         raise source.error("an image does not say how its tiles connect: give it with --sheet, and --tiles all")
-    text = " ".join(line.text for line in data_lines(source, without_comment, is_title))
+    limits.require_within(len(source.text), LONGEST_LIST, "characters in a list of tiles")
+    words = [word for line in data_lines(source, without_comment, is_title) for word in _WORD.findall(line.text)]
+    words = [word if word.isdigit() or (number := parse_number(word)) is None else str(number) for word in words]
     with source.blamed():
-        parse_tiles(text)
-    return text
+        parse_tiles(words)
+    if any(map(str.isdigit, words)) and not all(word[0].isdigit() or word == "-" for word in words):
+        raise source.error("numbers among the names of tiles may be bit masks, ids or weights: list only the tiles")
+    return " ".join(words)
 
 
 def read(

@@ -4,6 +4,7 @@ import numbers
 import re
 from collections.abc import Iterable
 
+from gridwright.core import limits
 from gridwright.core.errors import InputError, quoted
 
 NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8
@@ -11,6 +12,7 @@ EMPTY = 0
 SIDES = "NESW"
 NAMES = tuple("".join(side for bit, side in enumerate(SIDES) if tile >> bit & 1) or "-" for tile in range(16))
 GLYPHS = "·╵╶└╷│┌├╴┘─┴┐┤┬┼"
+LONGEST_LIST = 100_000
 
 Tiles = str | int | Iterable[str | int]
 
@@ -36,7 +38,6 @@ PRESET_WEIGHTS = {
 _STYLES = (GLYPHS, "·╹╺┗╻┃┏┣╸┛━┻┓┫┳╋", "···╚·║╔╠·╝═╩╗╣╦╬", "···╰··╭··╯··╮···")
 _TILE_OF_GLYPH = {glyph: style.index(glyph) for style in _STYLES for glyph in style} | dict.fromkeys("\u2013\u2014", 0)
 _NUMBER = re.compile(r"0b[01]{1,4}|0x0?[0-9a-f]|(?:0?[0-9]|1[0-5])(?:\.0+)?")
-_LONGEST_LIST = 100_000
 
 
 def parse_tiles(given: Tiles) -> list[int]:
@@ -50,8 +51,7 @@ def parse_tiles(given: Tiles) -> list[int]:
     if not isinstance(given, str):
         items = given if isinstance(given, Iterable) else [given]
         given = " ".join(dict.fromkeys(map(_as_word, items)))
-    if len(given) > _LONGEST_LIST:
-        raise InputError(f"a list of tiles cannot be longer than {_LONGEST_LIST:,} characters")
+    limits.require_within(len(given), LONGEST_LIST, "characters in a list of tiles")
     words = dict.fromkeys(re.findall(r"""[^\s,;|+/"'\[\]()]+""", given))
     return sorted({tile for word in words for tile in _tiles_in(word)})
 

@@ -49,10 +49,10 @@ def limit_obstacle(problem: Problem, board: Board, draft: UInt8s) -> str | None:
     for limit in sorted(problem.limits, key=lambda limit: limit.max != 0):
         tiles, names = np.uint16(set_of(limit.tiles)), " ".join(NAMES[tile] for tile in parse_tiles(limit.tiles))
         if (possible := np.count_nonzero(board.options & tiles)) < limit.min:
-            return f"only {possible:,} cells can hold {names}, but the limit asks for {limit.min:,}"
+            return f"{names} can stand on only {possible:,} of the cells, but the limit asks for {limit.min:,}"
         forced = problem.cells - np.count_nonzero(board.options & ~tiles)
         if limit.max is not None and forced > limit.max:
-            return f"{forced:,} cells must hold {names}, but the limit is {limit.max:,}"
+            return f"{names} must stand on {forced:,} of the cells, but the limit is {limit.max:,}"
         if limit.max == 0:
             board.options[:] &= ~tiles
             if cause := narrowing_obstacle(problem, board, draft):

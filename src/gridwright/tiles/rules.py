@@ -4,7 +4,7 @@ import numbers
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,8 @@ from gridwright.core.masks import as_mask
 from gridwright.tiles.art import Art
 from gridwright.tiles.names import EMPTY, NAMES, PRESET_WEIGHTS, SIDES, Tiles, parse_tile, parse_tiles
 
+T = TypeVar("T")
+
 WRAPS = ("none", "x", "y", "xy")
 HOLE = -1
 
@@ -27,6 +29,8 @@ Placed = tuple[int, int, str]
 _HIGHEST_SCORE = 10**9
 _WEIGHT_RANGE = 1e-12, 1e12
 _MOST_LIMITS = 64
+_MOST_KEYS = 1000
+_MOST_PLACED = 1_000_000
 
 
 class Limit(NamedTuple):
@@ -107,12 +111,11 @@ class Problem:
             tiles=tuple(NAMES[tile] for tile in allowed),
             connected=bool(connected),
             wrap=one_of(wrap, WRAPS, "wrap"),
-            limits=tuple(map(_checked_limit, limits)),
+            limits=tuple(map(_checked_limit, _at_most(limits, _MOST_LIMITS, "limits"))),
             scores={NAMES[tile]: _checked_score(given_scores.get(tile, tile.bit_count())) for tile in allowed},
             weights={NAMES[tile]: _checked_weight(given_weights.get(tile, 1)) for tile in allowed},
             art=art,
         )
-        input_limits.require_within(len(self.limits), _MOST_LIMITS, "limits")
         vars(self).update(pins=self._placed(pins, "pin"), ports=self._placed(ports, "port"))
         for row, column, sides in self.ports:
             if facing := NAMES.index(sides) & self._inner[row, column]:
@@ -121,7 +124,7 @@ class Problem:
     def _placed(self, items: Iterable[tuple[int, int, str | int]], what: str) -> tuple[Placed, ...]:
         """Pins or ports in reading order, one to a cell."""
         found: dict[tuple[int, int], int] = {}
-        for item in items:
+        for item in _at_most(items, _MOST_PLACED, f"{what}s"):
             if not isinstance(item, Sequence) or len(item) != 3:
                 raise InputError(f"a {what} is a row, a column and letters such as NE, not {quoted(item)}")
             row, column = whole_number(item[0], f"a {what}'s row"), whole_number(item[1], f"a {what}'s column")
@@ -186,8 +189,15 @@ class Problem:
         return f"<Problem: {self}>"
 
 
+def _at_most(items: Iterable[T], most: int, what: str) -> list[T]:
+    listed = list(items)
+    input_limits.require_within(len(listed), most, what)
+    return listed
+
+
 def _by_tile(values: Mapping[str, Any]) -> dict[int, Any]:
     """The value for each tile that a key names. A later key wins."""
+    input_limits.require_within(len(values), _MOST_KEYS, "scores or weights")
     return {tile: value for key, value in values.items() for tile in parse_tiles(key)}
 
 

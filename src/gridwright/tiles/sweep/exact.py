@@ -111,7 +111,7 @@ def count_fills(steps: Steps, budget: Budget) -> int:
     budget.require_memory(8 * size * budget.workers, "counting these fills")
     # No step has more ways on than its most choices for any one north and west.
     ways = weights.reshape(-1, 2, 4, 2).sum(axis=2).max(axis=(1, 2)).clip(1)
-    moduli = list(islice(_coprimes(), int(np.log2(ways).sum() + 1) // _MODULUS_BITS + 1))
+    moduli = list(islice(_coprimes(budget), int(np.log2(ways).sum() + 1) // _MODULUS_BITS + 1))
 
     def residue(index: int, _: int) -> int:
         entries = np.empty(size)
@@ -129,9 +129,11 @@ def count_fills(steps: Steps, budget: Budget) -> int:
     return total
 
 
-def _coprimes() -> Iterator[int]:
+def _coprimes(budget: Budget) -> Iterator[int]:
     product = 1
     for number in count(2**_MODULUS_BITS + 1, 2):
+        if budget.spent:
+            raise OutOfTimeError
         if math.gcd(product % number, number) == 1:
             product *= number
             yield number
