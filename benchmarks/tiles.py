@@ -133,7 +133,7 @@ def four_thousand(options):
     for name, problem, best in large_problems(options, 4000):
         answer, best = tiles.fill(problem, time_limit=5), best or tiles.fill(problem, time_limit=20, seed=1).value
         below = 1 - answer.value / best
-        measured = f"{answer.value:,}, bound {answer.bound:,}; {-below:+.2%} against {best:,}"
+        measured = f"{answer.value:,}, bound {answer.bound:,}; {answer.value / best - 1:+.2%} against {best:,}"
         yield Figure(f"{name} in 5 s", measured, "0.5% below", below <= 0.005, str(tiles_peer.solve(problem, 5)))
 
 
@@ -157,7 +157,7 @@ def connected(options):
                 best = best or tiles.fill(problem, time_limit=seconds).value
                 answer = tiles.fill(problem.replace(connected=True), time_limit=seconds)
                 below = 1 - answer.value / best
-                measured = f"{answer.value:,}, bound {answer.bound:,}; {-below:+.2%} against {best:,} unconnected"
+                measured = f"{answer.value:,}, bound {answer.bound:,}; {answer.value / best - 1:+.2%} against {best:,} unconnected"
                 yield Figure(f"{name}, connected, in {seconds} s", measured, "3% below", below <= 0.03)
 
 

@@ -91,8 +91,8 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
 
     Attributes
     ----------
-    seed
-        The one that was given. With the fill, it also chooses among the variants of each tile in the art.
+    art_seed
+        With the fill, it chooses among the variants of each tile in the art.
     exact
         For a sample, whether it was drawn exactly in proportion to the weights; otherwise None.
     cures
@@ -101,7 +101,7 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
         With the method `carving`: the tree, as nested pairs of (row, column), and its width.
     """
 
-    seed: int = 0
+    art_seed: int = 0
     exact: bool | None = None
     cures: tuple[str, ...] | None = None
     tree: str | None = None
@@ -128,7 +128,7 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
 
     def _sprites(self) -> tuple[Art, Int32Grid]:
         art = picture.art_for(self.problem)
-        return art, choose_looks(art, self._shown, self.seed)
+        return art, choose_looks(art, self._shown, self.art_seed)
 
     def _summary(self) -> list[str]:
         width = "" if self.width is None else f" of width {self.width}"
@@ -171,7 +171,8 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
         return picture.sprite_svg(*self._sprites(), self._summary()[0]) if self.problem.art else super()._repr_svg_()
 
     def _document(self) -> Document:
-        extras = {key: getattr(self, key) for key in ("seed", "exact", "cures", "width", "tree")}
+        extras = {key: getattr(self, key) for key in ("exact", "cures", "width", "tree")}
+        extras["art_seed"] = self.art_seed if self.problem.art else None
         claims = {key: value for key, value in extras.items() if value is not None}
         solution = None if self.solution is None else {"grid": self.grid}
         return self._envelope(problem_document(self.problem), solution, **claims)
@@ -255,7 +256,7 @@ class _StoredFill(msgspec.Struct):
 
 class _StoredAnswer(results.StoredAnswer, kw_only=True):
     solution: _StoredFill | None = None
-    seed: Annotated[int, msgspec.Meta(ge=0)] = 0
+    art_seed: Annotated[int, msgspec.Meta(ge=0)] = 0
     exact: bool | None = None
     cures: tuple[str, ...] | None = None
     tree: str | None = None

@@ -133,7 +133,7 @@ def fill(
             return _without_a_fill(record, method, seed, findings)
         findings.pop("reason", None)
         status = Status.OPTIMAL if record.proven else Status.FEASIBLE
-        return _answer(record, record.best, method, status=status, bound=record.bound, seed=seed, **findings)
+        return _answer(record, record.best, method, status=status, bound=record.bound, art_seed=seed, **findings)
 
     is_instant = method in ("auto", "sweep") and _ready.is_set() and _is_tiny(problem) and not budget.memory_was_given
     return search() if is_instant else budget.run(search)
@@ -219,7 +219,9 @@ def samples(
         chances, stream = np.where(weights > 0, weights, weights.max() or 1), derived_seed(seed, problem.ports)
         answers: list[Answer] = []
         for tiles, exact in islice(sampling.samples(record, chances, density, method, stream, effort), count):
-            answers.append(_answer(record, tiles, method, status=Status.FEASIBLE, bound=None, seed=seed, exact=exact))
+            answers.append(
+                _answer(record, tiles, method, status=Status.FEASIBLE, bound=None, art_seed=seed, exact=exact)
+            )
             if budget.spent:
                 if not exact:
                     notes.info("The time ran out, so the last sample was resampled less than usual.")
@@ -308,7 +310,7 @@ def _without_a_fill(record: "Record", method: str, seed: int, findings: dict[str
         advice = f"; adding the tile {' or '.join(tiles)} would cure it" if tiles else ""
         advice += (", and no other would" if tiles else "; no single added tile would cure it") * complete
         claims |= {"status": Status.INFEASIBLE, "bound": None, "reason": record.reason + advice, "cures": tiles}
-    return Answer(problem=record.problem, value=None, solution=None, seed=seed, seconds=record.budget.seconds, **claims)
+    return Answer(problem=record.problem, value=None, solution=None, seconds=record.budget.seconds, **claims)
 
 
 def _why_no_sample(record: "Record", method: str, seed: int, effort: int | None) -> Answer:
