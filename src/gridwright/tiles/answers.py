@@ -92,7 +92,7 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
     Attributes
     ----------
     art_seed
-        It chooses among the variants of each tile in the problem's art.
+        With the fill, it chooses among the variants of each tile in the art.
     exact
         For a sample, whether it was drawn exactly in proportion to the weights; otherwise None.
     cures
@@ -106,6 +106,7 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
     cures: tuple[str, ...] | None = None
     tree: str | None = None
     width: int | None = None
+    _out_of_effort: bool = False
 
     @property
     def grid(self) -> list[list[str | None]] | None:
@@ -119,7 +120,7 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
 
     @property
     def _settled(self) -> bool:
-        return super()._settled or self.exact is not None
+        return super()._settled or self.exact is not None or self._out_of_effort
 
     @property
     def _shown(self) -> Fill:
@@ -170,10 +171,8 @@ class Answer(results.Answer[Problem, Fill | None], _DrawnFill):
         return picture.sprite_svg(*self._sprites(), self._summary()[0]) if self.problem.art else super()._repr_svg_()
 
     def _document(self) -> Document:
-        extras = {
-            key: getattr(self, key)
-            for key in ("exact", "cures", "width", "tree", *["art_seed"] * bool(self.problem.art))
-        }
+        extras = {key: getattr(self, key) for key in ("exact", "cures", "width", "tree")}
+        extras["art_seed"] = self.art_seed if self.problem.art else None
         claims = {key: value for key, value in extras.items() if value is not None}
         solution = None if self.solution is None else {"grid": self.grid}
         return self._envelope(problem_document(self.problem), solution, **claims)

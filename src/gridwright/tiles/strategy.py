@@ -29,6 +29,7 @@ _FIRST_ROUND = 8
 _LONGEST_ANNEAL = 512  # Several shorter ones do better, since the best parts of each are kept.
 _AT_ONCE = 2**25  # So little exact work is done without first making sure of some fill.
 _FIRST_ALLOWANCE = 2**33
+_SECOND_ALLOWANCE_AT = 64  # After a round of so many passes the fill is good, and a longer proof may be risked.
 _PASS_WORK_PER_CELL = 2**11
 _STATES_PER_PASS = 2**15
 _CPSAT_SECONDS_PER_WORK = 2e-10
@@ -36,6 +37,7 @@ _LEAST_CPSAT_SECONDS = 0.2
 _CPSAT_CELLS = 5000
 _CPSAT_CELLS_WITHOUT_A_FILL = 100_000
 _PRICED_STRIPS = (9, False), (12, False), (14, False), (14, True), (16, False), (16, True)  # Width, and by columns.
+_LIMIT_PASSES = 64
 _CLIMBING_SHAPES = (2, 2), (2, 3), (3, 3)
 _CLIMBING_PATIENCE = 48
 
@@ -146,8 +148,10 @@ class _Plain(_Solver):
 
     def begin(self) -> None:
         record, exact = self.record, self.exact
-        if self.method == "sweep" or (self.method == "auto" and exact.work <= _AT_ONCE):
-            with suppress(*[LimitError] * (self.method == "auto")):
+        if self.method == "sweep":
+            exact.sweep(np.flatnonzero(exact.is_open))
+        elif self.method == "auto" and exact.work <= _AT_ONCE:
+            with suppress(LimitError):
                 exact.sweep(np.flatnonzero(exact.is_open))
         if record.finished:
             return
@@ -179,8 +183,9 @@ class _Plain(_Solver):
                 if record.finished:
                     return
         self.price(passes)
-        if self.method == "auto" and 4 * self.work_of(passes) > _FIRST_ALLOWANCE:
-            self.exact.solve_within(4 * self.work_of(passes))
+        allowance = max(4 * self.work_of(passes), 2 * _FIRST_ALLOWANCE * (passes >= _SECOND_ALLOWANCE_AT))
+        if self.method == "auto" and allowance > _FIRST_ALLOWANCE:
+            self.exact.solve_within(allowance)
             if self.exact.is_open.sum() < open_regions:
                 self._pricing, self._pricings = None, 0
         self.fall_back(passes)
@@ -195,7 +200,7 @@ class _Ruled(_Solver):
         self._regions = ruled_regions(record)
         self._losses: dict[int, int] = {}  # What the rules are proven to cost each region, or all of them under -1.
         self._is_open = np.ones(self._regions.count, np.bool_)
-        self._random = np.random.default_rng(seed)
+        self._dice = np.array([seed], np.int64)
 
     def begin(self) -> None:
         self._plain.begin()
@@ -247,7 +252,7 @@ class _Ruled(_Solver):
             try:
                 diagram = diagram_of(record, regions, group, most_states)
                 record.begin("sweep")
-                patterns = diagram.best_fill(self._random)
+                patterns = diagram.best_fill(self._dice)
             except TooManyStatesError:
                 if self.method == "sweep":
                     raise LimitError("the mask is too wide to sweep under these rules: use auto or cpsat") from None
@@ -284,6 +289,8 @@ class _Ruled(_Solver):
             return
         record.begin("strips")
         search.start_from(plain.best)
+        if record.connected and record.quotas and not search.tiles.any():  # A network is slow to grow from nothing.
+            search.densify()
         if record.connected and not _connect(search, passes):
             if record.best is None:
                 return
@@ -292,6 +299,12 @@ class _Ruled(_Solver):
         if record.best is not None and record.value > record.score_of(search.tiles):
             search.start_from(record.best)
         search.anneal(passes)
+        if search.shortfall and not record.finished:
+            if search.meet_limits(max(passes, _LIMIT_PASSES)):
+                record.offer(search.tiles)
+            if record.best is not None:
+                search.start_from(record.best)
+                search.anneal(passes)
 
 
 def _connect(search: Search, passes: int) -> bool:
@@ -299,7 +312,10 @@ def _connect(search: Search, passes: int) -> bool:
     if search.join(passes):
         return True
     search.densify()
-    return search.join(2 * passes)
+    if search.join(2 * passes):
+        return True
+    search.densify(fully=True)
+    return search.join(passes)
 
 
 def _climb(record: Record, seed: int, effort: int | None) -> None:

@@ -111,7 +111,7 @@ def count_fills(steps: Steps, budget: Budget) -> int:
     budget.require_memory(8 * size * budget.workers, "counting these fills")
     # No step has more ways on than its most choices for any one north and west.
     ways = weights.reshape(-1, 2, 4, 2).sum(axis=2).max(axis=(1, 2)).clip(1)
-    moduli = list(islice(_coprimes(), int(np.log2(ways).sum() + 1) // _MODULUS_BITS + 1))
+    moduli = list(islice(_coprimes(budget), int(np.log2(ways).sum() + 1) // _MODULUS_BITS + 1))
 
     def residue(index: int, _: int) -> int:
         entries = np.empty(size)
@@ -129,9 +129,11 @@ def count_fills(steps: Steps, budget: Budget) -> int:
     return total
 
 
-def _coprimes() -> Iterator[int]:
+def _coprimes(budget: Budget) -> Iterator[int]:
     product = 1
     for number in count(2**_MODULUS_BITS + 1, 2):
+        if budget.spent:
+            raise OutOfTimeError
         if math.gcd(product % number, number) == 1:
             product *= number
             yield number
@@ -140,14 +142,14 @@ def _coprimes() -> Iterator[int]:
 class Weighing:
     """The tables from which fills are drawn, each in proportion to the product of its tiles' weights."""
 
-    def __init__(self, steps: Steps) -> None:
-        self.steps, self._layout = steps, layout_of(steps.free)
+    def __init__(self, steps: Steps, budget: Budget) -> None:
+        self.steps, self._layout, self._flag = steps, layout_of(steps.free), budget.flag
         self._entries = np.ones(self._layout.starts[-1] + 1)
 
-    def weigh(self, weights: Floats, budget: Budget) -> None:
+    def weigh(self, weights: Floats) -> None:
         self._weights = np.array([*weights / weights.max(), 1, 0])[self.steps.tiles]
-        tables.fill_weights(self._layout, self._weights, self._entries, 0.0, budget.flag)
-        if budget.flag[0]:
+        tables.fill_weights(self._layout, self._weights, self._entries, 0.0, self._flag)
+        if self._flag[0]:
             raise OutOfTimeError
 
     def draw(self, dice: Int64s) -> UInt8s | None:
