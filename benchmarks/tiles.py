@@ -157,7 +157,7 @@ def connected(options):
                 best = best or tiles.fill(problem, time_limit=seconds).value
                 answer = tiles.fill(problem.replace(connected=True), time_limit=seconds)
                 below = 1 - answer.value / best
-                measured = f"{answer.value:,}, bound {answer.bound:,}; {answer.value / best - 1:+.2%} against {best:,} unconnected"
+                measured = f"{answer.value:,}, bound {answer.bound:,}; {-below:+.2%} against {best:,} unconnected"
                 yield Figure(f"{name}, connected, in {seconds} s", measured, "3% below", below <= 0.03)
 
 

@@ -53,7 +53,11 @@ def test_the_spellings_of_tiles(spelling):
     assert Problem("2x2", spelling).tiles == ("-", "NE", "NS")
 
 
-@pytest.mark.parametrize("spelling", ["", "NN", "16", "up", "N-", "0101", [True], [1.5], [None], "N" * 200_000], ids=id)
+@pytest.mark.parametrize(
+    "spelling",
+    ["", "NN", "16", "up", "N-", "0101", [True], [1.5], [None], "N" * 200_000],
+    ids=lambda given: ascii(given)[:20],
+)
 def test_what_is_not_a_tile_is_refused(spelling):
     with pytest.raises(InputError):
         Problem("2x2", spelling)
