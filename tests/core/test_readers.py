@@ -13,6 +13,7 @@ from gridwright import InputError, LimitError
 from gridwright.core.documents import decode_all
 from gridwright.core.masks import as_mask, mask_strings, read_mask
 from gridwright.core.numbers import read_numbers
+from gridwright.core.rows import Line
 from gridwright.core.text import Source, parse_size
 
 MASK = ["##.", ".##", "#.#"]
@@ -170,6 +171,15 @@ def test_a_grid_far_past_the_limit_is_refused_unread(row, monkeypatch):
     monkeypatch.setattr("gridwright.core.masks.data_lines", None)
     with pytest.raises(LimitError, match="too many cells"):
         read_mask(file(row * 2_300_000))
+
+
+@pytest.mark.parametrize("row", ["#." * 1000, "1,0," * 1000])
+def test_a_plain_grid_is_refused_unread_just_past_the_limit(row, monkeypatch):
+    monkeypatch.setattr("gridwright.core.masks.data_lines", lambda *_: [Line(1, "#")])
+    at_the_limit = "A title\n// 1 0 1 0 1\n" + f"{row}\n" * 2000
+    assert read_mask(file(at_the_limit)).any()
+    with pytest.raises(LimitError, match="too many cells"):
+        read_mask(file(f"{at_the_limit}{row}\n"))
 
 
 def test_sizes():

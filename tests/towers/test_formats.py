@@ -164,3 +164,12 @@ def test_doubtful_edge_lists_are_noted(text, note, caplog):
     with caplog.at_level("INFO", "gridwright"):
         towers.read_graph(text)
     assert note in caplog.text
+
+
+def test_too_many_nodes_are_refused_before_the_edges_are_read(monkeypatch):
+    monkeypatch.setattr("gridwright.core.limits.GRAPH_NODES", 20)
+    path = "from to\n" + "".join(f"{node} {node + 1}\n" for node in range(19))
+    assert towers.read_graph(path).plots == 20
+    monkeypatch.setattr("gridwright.towers.edge_lists._rows", None)
+    with pytest.raises(gridwright.LimitError, match="too many nodes"):
+        towers.read_graph(path + "a b\nc d\ne f\n")

@@ -14,10 +14,20 @@ from gridwright.core import limits
 from gridwright.core.arrays import BoolGrid
 from gridwright.core.errors import InputError, LimitError, notes, quoted
 from gridwright.core.numbers import parse_number
-from gridwright.core.rows import Line, Row, data_lines, is_blank, require_few_fields, require_rectangle, split_fields
+from gridwright.core.rows import (
+    Line,
+    Row,
+    data_lines,
+    is_blank,
+    pieces_of,
+    require_few_fields,
+    require_rectangle,
+    split_fields,
+)
 from gridwright.core.text import Source, parse_size
 
 _HOLE_OF = {"#": ".", "1": "0", "x": "."}
+_PACKED_ROW = re.compile(r"^(?:[#.]++|[01]++|[xX.]++)$", re.MULTILINE)
 _WORD = re.compile(r"(?<![#.\w])(?!(?:x+|true|false)\b)\w*[^\W\d_]{2}", re.IGNORECASE)
 # A `#` is also a cell, so it starts a comment only if what follows is no mark and holds a word or a rule.
 _REMARK = r"#\s(?=\s*[^#.\s,;])(?=.*(?:[^\W_]{2}|[-=*]{3}))"
@@ -47,10 +57,13 @@ def read_mask(source: Source) -> BoolGrid:
 
 
 def _require_few_marks(source: Source) -> None:
-    """Refuse at a glance a text that is far too long for a mask. Marks that are run together are one field."""
-    has_decimals = "0.0" in source.text or "1.0" in source.text
-    if sum(map(source.text.count, "#.xX" if has_decimals else "#.xX01")) > 2 * limits.GRID_CELLS:
-        raise LimitError(f"{source.name}: there are too many cells: the limit is {limits.GRID_CELLS:,}")
+    """Refuse at a glance a text that is too long for a mask. Marks that are run together are one field."""
+    packed = marks = 0
+    for piece in pieces_of(source.text):
+        packed += sum(map(len, _PACKED_ROW.findall(piece)))
+        marks += sum(map(piece.count, "#.xX" if "0.0" in piece or "1.0" in piece else "#.xX01"))
+        if packed > limits.GRID_CELLS or marks > 2 * limits.GRID_CELLS:
+            raise LimitError(f"{source.name}: there are too many cells: the limit is {limits.GRID_CELLS:,}")
     require_few_fields(source)
 
 

@@ -7,7 +7,7 @@ What a field means is left to `masks` and `numbers`.
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from gridwright.core import limits
@@ -25,6 +25,7 @@ _NO_TITLE = re.compile(r"\W*(?:nan?|inf|none|null|true|false|0x[0-9a-f]+)\W*", r
 _SECOND_MATRIX = re.compile(r"\][\s,]*+\][^\[\]]*+\[")
 _ROW_END_IN_ONE_LIST = r""";|(?<=[#.]{2}["']),"""  # `[1 0; 1 1]` or `["#.", "##"]`.
 _SEPARATORS = str.maketrans(dict.fromkeys(_DELIMITERS + "/&", " "))
+_PLAIN_NUMBERS = re.compile(r"^(?:[0-9.,;| \t]++|-(?=[0-9]))++\n", re.MULTILINE)
 _COUNTED_AT_ONCE = 2**18
 
 
@@ -49,13 +50,26 @@ class Row:
         return not any(self.fields)
 
 
+def pieces_of(text: str) -> Iterator[str]:
+    """The text in short pieces, which end with a line if they can, so that counting takes little memory."""
+    start = 0
+    while start < len(text):
+        end = text.rfind("\n", start, start + _COUNTED_AT_ONCE) + 1 or start + _COUNTED_AT_ONCE
+        yield text[start:end]
+        start = end
+
+
 def require_few_fields(source: Source, most_cells: int = limits.GRID_CELLS) -> None:
-    """Refuse at a glance a text that is far too long for a grid. The exact limit is applied once it is read."""
-    text, fields = source.text, 0
-    limits.require_within(text.count("\n"), limits.GRID_CELLS, "lines")
-    for start in range(0, len(text), _COUNTED_AT_ONCE):
-        fields += len(text[start : start + _COUNTED_AT_ONCE].translate(_SEPARATORS).split())
-        if fields > most_cells + most_cells // 10:  # Comments and titles count too.
+    """Refuse at a glance a text that is too long for a grid. The exact limit is applied once it is read.
+
+    A line of plain numbers is surely data, or else a size. Any other may be a comment, so those get some slack.
+    """
+    limits.require_within(source.text.count("\n"), limits.GRID_CELLS, "lines")
+    plain = others = 0
+    for piece in pieces_of(source.text):
+        plain += len("".join(_PLAIN_NUMBERS.findall(piece)).translate(_SEPARATORS).split())
+        others += len(_PLAIN_NUMBERS.sub("", piece).translate(_SEPARATORS).split())
+        if plain > most_cells + 2 or plain + others > most_cells + most_cells // 10:
             raise LimitError(f"{source.name}: there are too many cells: the limit is {most_cells:,}")
 
 

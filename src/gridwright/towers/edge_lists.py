@@ -9,9 +9,9 @@ import numpy as np
 
 from gridwright.core import limits
 from gridwright.core.documents import Document
-from gridwright.core.errors import notes, quoted
+from gridwright.core.errors import LimitError, notes, quoted
 from gridwright.core.numbers import parse_number, without_comment
-from gridwright.core.rows import Line, Row, is_blank
+from gridwright.core.rows import Line, Row, is_blank, pieces_of
 from gridwright.core.text import Source
 
 _HEADERS = re.compile(r"(source|target|from|to|src|dst|start|end|(node|vertex|plot)[ _]?[12ab])", re.IGNORECASE)
@@ -20,6 +20,7 @@ _ATTRIBUTES = re.compile(r"(?<=[\s,])\{(?:[^{}]*:[^{}]*)?\}(?=\s*$|\))")  # As N
 _ARROW = re.compile(r"<->|--?>|--|[→↔]|\s[-\u2013\u2014]\s")
 _DASHED_NUMBERS = re.compile(r"\d+(?:-\d+)+")
 _PLAIN_EDGE = re.compile(r"(\w++)([ ,\t])(\w++)")
+_PLAIN_EDGES = re.compile(r"^(?:\w++[ ,\t]\w++\n)++", re.MULTILINE)
 _NEIGHBOURS = re.compile(r"\s*([^\s:,;]+):(?:\s(.*))?")
 _OUTER_BRACKET = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?[\[({]\s*(?:[\[({]|$)")
 _BRACKETED = re.compile(r"[\[({]([^\[\](){}]+)[\])}]")
@@ -33,11 +34,12 @@ _OTHER_FORMATS = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _OPENING_CHARACTERS = 4096
+_NAMES_IN_HEADINGS = 6
 
 
 def read_edge_list(source: Source) -> Document:
     """The `problem` object. A line has two nodes and perhaps a weight, which is ignored, or one node by itself."""
-    limits.require_within(source.text.count("\n"), limits.GRAPH_EDGES, "lines in an edge list")
+    _require_few_nodes(source)
     if other := _OTHER_FORMATS.search(source.text, endpos=_OPENING_CHARACTERS):
         raise source.error(f"{other.lastgroup} files are not read: keep only the two nodes of each edge")
     rows = _rows(source)
@@ -61,6 +63,17 @@ def read_edge_list(source: Source) -> Document:
     number = {name: index for index, name in enumerate(names)}
     edges = [(number[row.fields[0]], number[row.fields[1]]) for row in rows if len(row.fields) > 1]
     return {"nodes": len(names), "edges": edges, "names": names}
+
+
+def _require_few_nodes(source: Source) -> None:
+    """Refuse at a glance a list whose plain lines name too many nodes. The exact limit is applied once it is read."""
+    lines = source.text.count("\n")
+    limits.require_within(lines, limits.GRAPH_EDGES, "lines in an edge list")
+    names: set[str] = set()
+    for piece in pieces_of(source.text) if 2 * lines > limits.GRAPH_NODES else ():
+        names.update("".join(_PLAIN_EDGES.findall(piece)).replace(",", " ").split())
+        if len(names) > limits.GRAPH_NODES + _NAMES_IN_HEADINGS:
+            raise LimitError(f"{source.name}: there are too many nodes: the limit is {limits.GRAPH_NODES:,}")
 
 
 def _adjacency_matrix(rows: list[Row]) -> Document | None:
