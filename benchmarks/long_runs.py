@@ -5,11 +5,12 @@ The cluster is a real scheduler and two one-thread workers on 127.0.0.1, which s
 
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import psutil
 
 from benchmarks.harness import Figure, case, timed
@@ -17,22 +18,33 @@ from benchmarks.loopback import Loopback
 from gridwright import Cluster, maze, slide
 from gridwright.core import dispatch
 from gridwright.core.budget import Budget
+from gridwright.core.checkpoint import _Store
 from gridwright.core.tasks import Form, Task
 from gridwright.slide.deepening import Deepening
 from gridwright.slide.position import Position
 from gridwright.slide.record import Record
 
-ROUNDS = 3
 LEAST_NODES = 30_000_000
 
 
 @contextmanager
 def two_workers():
+    """The cluster, and the processes of its scheduler and its workers."""
     with tempfile.TemporaryDirectory() as folder, Loopback(Path(folder)) as loopback:
         loopback.add_worker("one")
         loopback.add_worker("two")
         with Cluster(loopback.address) as cluster:
-            yield cluster, psutil.Process(loopback.scheduler.pid)
+            yield cluster, [psutil.Process(process.pid) for process in (loopback.scheduler, *loopback.workers)]
+
+
+@contextmanager
+def suspended(processes):
+    """An idle cluster would take time from the threads that it is compared with."""
+    with ExitStack() as stack:
+        for process in processes:
+            process.suspend()
+            stack.callback(process.resume)
+        yield
 
 
 def with_checkpoint(work, *arguments, **resources):
@@ -40,24 +52,49 @@ def with_checkpoint(work, *arguments, **resources):
         return work(*arguments, checkpoint=Path(folder, "run.db"), **resources)
 
 
-def spreading(name, work):
-    """The ways take turns, so that a slow spell of the machine falls on all alike."""
-    with two_workers() as (cluster, _):
-        ways = {
-            "one": partial(work, workers=1),
-            "two threads": partial(work, workers=2),
-            "two one-thread workers": partial(work, executor=cluster),
-            "checkpoint": partial(with_checkpoint, work, workers=2),
-        }
-        runs = [{way: timed(run) for way, run in ways.items()} for _ in range(ROUNDS)]
-    (result,) = {result for run in runs for result, _ in run.values()}
-    seconds = {way: min(run[way][1] for run in runs) for way in ways}
-    yield Figure(f"{name}, one thread", f"{seconds['one']:.2f} s; {result}")
-    for way in ("two threads", "two one-thread workers"):
-        gain = seconds["one"] / seconds[way]
-        yield Figure(f"{name}, {way}", f"{gain:.2f} times as fast", "1.7", gain >= 1.7)
-    cost = seconds["checkpoint"] / seconds["two threads"] - 1
-    yield Figure(f"{name}, with a checkpoint", f"{cost:+.1%}", "under 3%", cost < 0.03)
+@contextmanager
+def checkpoint_calls():
+    """The processor time of each call on a checkpoint's file. Its waits overlap with the tasks."""
+    times = []
+
+    def watched(method):
+        def call(*arguments, **options):
+            started = time.thread_time()
+            result = method(*arguments, **options)
+            times.append(time.thread_time() - started)
+            return result
+
+        return call
+
+    methods = ("__init__", "get", "put", "put_first", "flush", "close")
+    with mock.patch.multiple(_Store, **{name: watched(getattr(_Store, name)) for name in methods}):
+        yield times
+
+
+def spreading(name, work, rounds):
+    """The ways take turns, and each ratio is taken within a round, since the machine's speed drifts.
+
+    The drift between two runs is far more than a checkpoint's cost, so that is timed directly as well.
+    """
+    runs, shares = [], []
+    with two_workers() as (cluster, processes):
+        work(executor=cluster)
+        for _ in range(rounds):
+            on_workers = timed(partial(work, executor=cluster))
+            with suspended(processes), checkpoint_calls() as calls:
+                one, two = (timed(partial(work, workers=threads)) for threads in (1, 2))
+                kept = timed(partial(with_checkpoint, work, workers=2))
+            runs.append((one, two, on_workers, kept))
+            shares.append(sum(calls) / kept[1])
+    (result,) = {result for run in runs for result, _ in run}
+    one, two, on_workers, kept = np.array([[seconds for _, seconds in run] for run in runs]).T
+    yield Figure(f"{name}, one thread", f"{np.median(one):.1f} s ({one.min():.1f} to {one.max():.1f}); {result}")
+    for way, gains in ("two threads", one / two), ("two one-thread workers", one / on_workers):
+        measured = f"{np.median(gains):.2f} times as fast ({gains.min():.2f} to {gains.max():.2f})"
+        yield Figure(f"{name}, {way}", measured, "1.7", bool(np.median(gains) >= 1.7))
+    costs = kept / two - 1
+    measured = f"{np.median(costs):+.1%} ({costs.min():+.0%} to {costs.max():+.0%}); its calls {np.median(shares):.1%}"
+    yield Figure(f"{name}, with a checkpoint", measured, "under 3%", bool(np.median(costs) < 0.03))
 
 
 @case()
@@ -65,7 +102,7 @@ def census(options):
     def work(**resources):
         return f"{maze.census(7, 7, **resources).paths:,} paths"
 
-    yield from spreading("7x7 census", work)
+    yield from spreading("7x7 census", work, rounds=11)
 
 
 @case()
@@ -90,7 +127,7 @@ def iteration(options):
     def work(**resources):
         return f"{iterate(bound, nodes, **resources)[0].expanded:,} nodes"
 
-    yield from spreading("an IDA* iteration", work)
+    yield from spreading("an IDA* iteration", work, rounds=5)
 
 
 def nothing(stop, number):
@@ -118,7 +155,7 @@ def task_cost(options):
 
     yield Figure("a task on threads", cost(empty_tasks, 20_000))
     yield Figure("the same, with a checkpoint", cost(partial(with_checkpoint, empty_tasks), 20_000))
-    with two_workers() as (cluster, scheduler):
+    with two_workers() as (cluster, (scheduler, *_)):
         on_cluster = partial(empty_tasks, executor=cluster)
         on_cluster(100)
         with mock.patch.object(dispatch, "_LARGEST_BUNDLE", 1):

@@ -10,6 +10,7 @@ from typing import Self
 
 _LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 _IMPATIENT = {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "3s"}  # Else a killed worker's results are awaited for 30 s.
+_QUIET = {"DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False", "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s"}
 
 
 def free_port() -> int:
@@ -38,7 +39,8 @@ class Loopback:
     ) -> subprocess.Popen[bytes]:
         log = self._folder / f"{role}-{name}.log"
         command = [sys.executable, "-m", "dask", role, *options, *_LOOPBACK_ONLY, *self._tls]
-        settings = os.environ | _IMPATIENT | {"DASK_TEMPORARY_DIRECTORY": str(self._folder)} | (environment or {})
+        scratch = {"DASK_TEMPORARY_DIRECTORY": str(self._folder)}
+        settings = os.environ | _IMPATIENT | _QUIET | scratch | (environment or {})
         with log.open("wb") as file:
             process = subprocess.Popen(command, stdout=file, stderr=file, env=settings)
         while ready not in log.read_text():

@@ -14,7 +14,7 @@ from gridwright import InputError, LimitError
 from gridwright.core import checkpoint
 from gridwright.core.budget import Budget
 from gridwright.core.dispatch import decided, run_here, run_tasks
-from gridwright.core.tasks import Form, Stop, Task, perform_afar
+from gridwright.core.tasks import Bundle, Form, Stop, Task, perform, perform_afar
 
 NUMBERS = Form("numbers", int, int)
 
@@ -111,7 +111,9 @@ def test_far_away_the_flag_is_raised_at_the_deadline_or_on_a_call(seconds):
         while not stop.flag[0]:
             time.sleep(0.001)
 
-    outcomes = perform_afar(Stop(seconds), [Task(0, work, ()), Task(1, work, ())], lambda: seconds > 1 and started)
+    outcomes = perform_afar(
+        Stop(seconds), Bundle([Task(0, work, ()), Task(1, work, ())], 60), lambda: seconds > 1 and started
+    )
     assert [done.whole for done in outcomes] in ([False], [])
 
 
@@ -227,3 +229,9 @@ def test_progress_counts_tasks_and_estimates_the_rest():
     progress = budget._snapshot()
     assert 5 <= progress.tasks_done < progress.tasks == 100
     assert progress.seconds_to_go > 0
+
+
+@pytest.mark.parametrize(("seconds", "done"), [(-1, [0]), (600, [0, 1, 2])])
+def test_a_bundle_gives_back_what_it_has_no_time_for_but_always_does_one_task(seconds, done):
+    tasks = [Task(number, lambda _, number: number, (number,)) for number in range(3)]
+    assert [outcome.result for outcome in perform(Stop(600), Bundle(tasks, seconds))] == done

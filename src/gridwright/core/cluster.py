@@ -10,7 +10,7 @@ import pickle
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -22,7 +22,7 @@ from gridwright.core.budget import Budget
 from gridwright.core.errors import ClusterError, InputError, notes, printable, quoted
 from gridwright.core.files import PathLike, read_bytes
 from gridwright.core.machine import total_memory
-from gridwright.core.tasks import Done, Stop, Task, perform_afar
+from gridwright.core.tasks import Bundle, Done, Stop, perform_afar
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -157,7 +157,7 @@ class Cluster(Executor):
             self._outcome_of(call)
         self._prepared.add(needs)
 
-    def _submit_bundle(self, stop: Stop, bundle: Sequence[Task[Any]]) -> Future[list[Done]]:
+    def _submit_bundle(self, stop: Stop, bundle: Bundle) -> Future[list[Done]]:
         import cloudpickle
 
         return self.submit(_perform_on_worker, _edition(), cloudpickle.dumps((stop, bundle)))

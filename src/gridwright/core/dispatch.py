@@ -5,7 +5,8 @@ checkpoint, so that every executor, every number of workers and every resumed ru
 
 A *lane* is a place where one task runs at a time. Two *bundles* of tasks are kept under way for each lane. On
 threads a bundle is one task. Sending work to another process costs milliseconds, so there a bundle holds as many
-tasks as have lately taken `_BUNDLE_SECONDS`.
+tasks as have lately filled a *turn*. A turn is long enough for the sending to cost little, and shrinks towards the end
+so that all the lanes finish together.
 """
 
 import queue
@@ -19,14 +20,15 @@ from typing import Any, Generic, TypeVar
 from gridwright.core.budget import Budget
 from gridwright.core.cluster import Cluster, Needs
 from gridwright.core.errors import IllegalSolutionError
-from gridwright.core.tasks import Done, Form, Stop, Task, perform, perform_afar
+from gridwright.core.tasks import Bundle, Done, Form, Stop, Task, perform, perform_afar
 
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 0.2
 _CLUSTER_GRACE_SECONDS = 2.0
-_BUNDLE_SECONDS = 0.5
+_SHORTEST_TURN_SECONDS, _USUAL_TURN_SECONDS = 0.1, 0.5
+_TURN_SECONDS_PER_LANE = 0.01  # One client and one scheduler serve all the lanes, at milliseconds for a bundle.
 _LARGEST_BUNDLE = 512
 _BUNDLES_AHEAD = 32
 """For each lane, how far the others may run ahead of a slow task."""
@@ -156,15 +158,21 @@ class _Run(Generic[T]):
         lanes, count = lanes_of(self._budget), self._budget.tasks
         while len(self._sent) < 2 * lanes:
             size = self._bundle_size
-            if count.total is not None:  # Towards the end, smaller bundles let all the lanes finish together.
-                size = max(1, min(size, (count.total - count.done) // (4 * lanes)))
+            if count.total is not None:
+                size = max(1, min(size, (count.total - count.done) // (2 * lanes)))
             self._read_ahead(size, _BUNDLES_AHEAD * lanes * self._bundle_size)
             bundle = [self._unsent.popleft() for _ in range(min(size, len(self._unsent)))]
             if not bundle:
                 return
-            future = self._submit(self._stop.within(self._budget.seconds_left), [slot.task for slot in bundle])
+            stop = self._stop.within(self._budget.seconds_left)
+            future = self._submit(stop, Bundle([slot.task for slot in bundle], self._turn_seconds()))
             self._sent[future] = bundle
             future.add_done_callback(self._returned.put)
+
+    def _turn_seconds(self) -> float:
+        usual = max(_USUAL_TURN_SECONDS, _TURN_SECONDS_PER_LANE * lanes_of(self._budget))
+        to_go = self._budget.tasks.seconds_to_go
+        return usual if to_go is None else max(_SHORTEST_TURN_SECONDS, min(usual, to_go / 2))
 
     def _read_ahead(self, unsent: int, most: int) -> None:
         """Take up tasks until so many are unsent. While the checkpoint has them all, take one at a time."""
@@ -178,7 +186,7 @@ class _Run(Generic[T]):
             if len(slots) == 1:
                 return
 
-    def _submit(self, stop: Stop, bundle: list[Task[T]]) -> Future[list[Done]]:
+    def _submit(self, stop: Stop, bundle: Bundle) -> Future[list[Done]]:
         if isinstance(self._executor, Cluster):
             return self._executor._submit_bundle(stop, bundle)
         return self._executor.submit(perform if self._local else perform_afar, stop, bundle)
@@ -198,8 +206,8 @@ class _Run(Generic[T]):
         # A task's deadline can come before the budget's, if the clock has stood still since it was sent.
         self._unsent.extendleft(slot for slot in reversed(bundle) if not slot.whole)
         if outcomes and not self._local:
-            fitting = _BUNDLE_SECONDS * len(outcomes) / max(1e-6, sum(done.seconds for done in outcomes))
-            self._bundle_size = max(1, min(round(fitting), 2 * self._bundle_size, _LARGEST_BUNDLE))
+            fitting = self._turn_seconds() * len(outcomes) / max(1e-6, sum(done.seconds for done in outcomes))
+            self._bundle_size = max(1, min(round(fitting), 4 * self._bundle_size, _LARGEST_BUNDLE))
 
 
 def decided(budget: Budget, name: str, key: Any, choose: Callable[[], T]) -> T:

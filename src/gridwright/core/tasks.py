@@ -19,7 +19,6 @@ from gridwright.core.errors import GridwrightError
 T = TypeVar("T")
 
 _WATCH_SECONDS = 0.02
-_LONGEST_BUNDLE_SECONDS = 1.5
 
 
 class Stop:
@@ -89,11 +88,19 @@ class Done(NamedTuple):
     seconds: float
 
 
-def perform(stop: Stop, bundle: Sequence[Task[Any]]) -> list[Done]:
-    """Do the tasks in turn, until the stop. A bundle that proves slow is left unfinished, to be shared out."""
+class Bundle(NamedTuple):
+    """Tasks that travel together. Those that have not begun after `seconds` go back, to be shared out again."""
+
+    tasks: Sequence[Task[Any]]
+    seconds: float
+
+
+def perform(stop: Stop, bundle: Bundle) -> list[Done]:
+    """Do the tasks in turn, until the stop or the end of the bundle's time."""
     done: list[Done] = []
-    for task in bundle:
-        if stop.spent or sum(earlier.seconds for earlier in done) > _LONGEST_BUNDLE_SECONDS:
+    deadline = time.perf_counter() + bundle.seconds
+    for task in bundle.tasks:
+        if stop.spent or (done and time.perf_counter() > deadline):
             break
         started, result, error = time.perf_counter(), None, None
         try:
@@ -104,7 +111,7 @@ def perform(stop: Stop, bundle: Sequence[Task[Any]]) -> list[Done]:
     return done
 
 
-def perform_afar(stop: Stop, bundle: Sequence[Task[Any]], called_off: Callable[[], bool] = bool) -> list[Done]:
+def perform_afar(stop: Stop, bundle: Bundle, called_off: Callable[[], bool] = bool) -> list[Done]:
     """`perform`, in a process where nobody else raises the flag."""
     with _watched(stop, called_off):
         return perform(stop, bundle)
