@@ -1,10 +1,13 @@
 """Run the benchmarks, on an otherwise idle machine, and print a Markdown table."""
 
 import argparse
+import compileall
 import importlib
 import platform
 import sys
+from pathlib import Path
 
+import gridwright
 from benchmarks.harness import CASES
 from gridwright.core.machine import format_bytes, total_memory, usable_cores
 from gridwright.families import FAMILIES
@@ -25,6 +28,7 @@ def main():
     if unknown := set(options.cases) - {*CASES, *SUBJECTS}:
         parser.error(f"unknown cases: {', '.join(sorted(unknown))}")
 
+    compileall.compile_dir(Path(gridwright.__file__).parent, quiet=1)  # As installing does, and an edit undoes.
     print(f"{usable_cores()} cores, {format_bytes(total_memory())}, Python {platform.python_version()}\n")
     print("| work | measured | peer | target | |\n|---|---|---|---|---|")
     missed = False

@@ -1,5 +1,6 @@
 """The entry point: finding the command, and turning errors into one line and an exit status."""
 
+import gc
 import importlib
 import os
 import re
@@ -89,6 +90,7 @@ def run(arguments: list[str] | None = None) -> int:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(50_000, 2, 2)  # Imports make many objects and no garbage: the usual rate slows a start by a third.
     for stream in (sys.stdout, sys.stderr):
         with suppress(AttributeError):
             stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
@@ -99,4 +101,5 @@ def main() -> NoReturn:
         os._exit(status or _BAD_INPUT)  # Python would try the flush again, and print its failure.
     if status == _INTERRUPTED and threading.active_count() > 1:
         os._exit(status)  # A thread may be deep in the compiler, where it can be neither stopped nor torn down.
+    gc.freeze()  # Else Python searches them all once more as it ends.
     sys.exit(status)

@@ -27,7 +27,7 @@ _KERNEL_MODULES = (
     "frontier.search",
     "annealing.walk",
 )
-_FINISHING_SECONDS_PER_EDGE = 3e-6  # Turning the last draft into a plan, trimming it and checking it.
+_FINISHING_SECONDS_PER_EDGE = 5e-6  # Turning the last draft into a plan, and trimming, checking and writing it.
 
 
 def prepare(budget: Budget) -> None:
