@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 from functools import partial
 from itertools import product
+from operator import truediv
 from statistics import median
 
 from benchmarks.harness import Figure, case, command, data_lines, python_process, timed
@@ -129,6 +130,8 @@ def deciding(options):
             summary, target = (sum, 5) if group.startswith("hard") else (median, 30)
             ratio = summary(theirs) / summary(ours)
             measured = f"{summary.__name__} {1000 * summary(ours):.2f} ms, {ratio:.1f}x"
+            if summary is median:
+                measured += f"; the median puzzle's own ratio is {median(map(truediv, theirs, ours)):.0f}"
             work, peers = f"decide {len(puzzles)} {group}", f"{name} {1000 * summary(theirs):.1f} ms"
             yield Figure(work, measured, f"{target}x", ratio >= target, peers)
     puzzles = [puzzle_document(puzzle) for puzzles in groups.values() for puzzle in puzzles]

@@ -1,11 +1,10 @@
 """The puzzle, and the checker that every path must pass."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property, lru_cache
-from itertools import pairwise, product, takewhile
+from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -225,19 +224,17 @@ def faults(puzzle: Puzzle, path: Path, strays: Sequence[Path] = ()) -> Iterator[
 
 def step_faults(puzzle: Puzzle, path: Path) -> Iterator[str]:
     """What keeps `path` from being a walk on the board that never meets itself."""
-    cells, board = set(path), _cells_of(*puzzle.size)
-    on_board = path if cells <= board else tuple(takewhile(board.__contains__, path))
-    if max(map(math.dist, on_board, on_board[1:]), default=1) > 1:
-        yield from (f"the path jumps from {a} to {b}" for a, b in pairwise(on_board) if math.dist(a, b) > 1)
-    if len(on_board) < len(path):
-        yield f"the path leaves the board at {path[len(on_board)]}"
-    elif len(cells) < len(path):
+    height, width = puzzle.size
+    last_row, last_column = path[0]
+    for row, column in path:
+        if not (0 <= row < height and 0 <= column < width):
+            yield f"the path leaves the board at {row, column}"
+            return
+        if abs(row - last_row) + abs(column - last_column) > 1:
+            yield f"the path jumps from {last_row, last_column} to {row, column}"
+        last_row, last_column = row, column
+    if len(set(path)) < len(path):
         yield from (f"the path comes to {cell} twice" for cell, visits in Counter(path).items() if visits > 1)
-
-
-@lru_cache(maxsize=8)
-def _cells_of(height: int, width: int) -> frozenset[Cell]:
-    return frozenset(product(range(height), range(width)))
 
 
 def counts_of(cells: Iterable[Cell], height: int, width: int) -> tuple[list[int], list[int]]:
