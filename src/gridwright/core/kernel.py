@@ -18,6 +18,7 @@ import inspect
 import threading
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import update_wrapper
 from pathlib import Path
 from typing import (
@@ -145,6 +146,10 @@ def _cache_in(compiled: Any, folder: Path) -> None:
         numba.config.CACHE_DIR = usual
     if not Path(compiled.stats.cache_path).is_relative_to(folder):
         raise OSError(f"{folder} cannot be written")
+    # Before reading its cache, Numba sets up the whole compiler: a quarter of a short command's time. Kernels hold
+    # only numbers and arrays, and need none of that. If one has to be compiled after all, Numba sets it up then.
+    with suppress(AttributeError):
+        compiled._cache.load_overload = compiled._cache._load_overload
 
 
 def _numba_type(hint: Any) -> Any:
