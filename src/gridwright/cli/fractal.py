@@ -1,6 +1,5 @@
 """`gridwright fractal`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -96,16 +95,18 @@ def commands() -> None:
     """
 
 
-def _reader(depth: int | None, mod: str | None, then: tuple[str, ...]) -> Callable[..., tuple[fractal.Power, Document]]:
-    """What reads a source and a `seed` under these options."""
+def _read(
+    source: Source, seed: int, depth: int | None, mod: str | None, then: tuple[str, ...]
+) -> tuple[fractal.Power, Document]:
+    """The power in `source` under these options, and the document that held it, if any."""
     overrides: Document = {} if depth is None else {"depth": depth}
     if mod is not None:
         overrides["mod"] = None if mod.strip().lower() == "none" else parse_integer(mod, "the modulus")
-    return partial(formats.power_from_source, overrides=overrides, then=then)
+    return formats.power_from_source(source, overrides=overrides, then=then, seed=seed)
 
 
 def _read_power(options: Document, seed: int, source: Source) -> fractal.Power:
-    return _reader(**options)(source, seed=seed)[0]
+    return _read(source, seed, **options)[0]
 
 
 def _drawing_options(power: fractal.Power, document: Document, given: Document, mod: str | None) -> Document:
@@ -178,7 +179,7 @@ def render(
     given = {key: value for key, value in view.items() if value is not None}
 
     def read(source: Source, seed: int = settings.seed) -> _Order:
-        power, document = _reader(depth, mod, then)(source, seed=seed)
+        power, document = _read(source, seed, depth, mod, then)
         return _Order.of(fractal.render(power, **_drawing_options(power, document, given, mod)), settings)
 
     if word is None or settings.batch is not None:

@@ -12,7 +12,7 @@ import numpy as np
 
 from gridwright.core import limits
 from gridwright.core.arrays import BoolGrid
-from gridwright.core.errors import InputError, LimitError, notes, quoted
+from gridwright.core.errors import InputError, notes, quoted
 from gridwright.core.numbers import parse_number
 from gridwright.core.rows import (
     Line,
@@ -23,6 +23,7 @@ from gridwright.core.rows import (
     require_few_fields,
     require_rectangle,
     split_fields,
+    too_many,
 )
 from gridwright.core.text import Source, parse_size
 
@@ -63,7 +64,7 @@ def _require_few_marks(source: Source) -> None:
         packed += sum(map(len, _PACKED_ROW.findall(piece)))
         marks += sum(map(piece.count, "#.xX" if "0.0" in piece or "1.0" in piece else "#.xX01"))
         if packed > limits.GRID_CELLS or marks > 2 * limits.GRID_CELLS:
-            raise LimitError(f"{source.name}: there are too many cells: the limit is {limits.GRID_CELLS:,}")
+            raise too_many(source, "cells", limits.GRID_CELLS)
     require_few_fields(source)
 
 

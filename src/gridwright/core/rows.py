@@ -25,7 +25,7 @@ _NO_TITLE = re.compile(r"\W*(?:nan?|inf|none|null|true|false|0x[0-9a-f]+)\W*", r
 _SECOND_MATRIX = re.compile(r"\][\s,]*+\][^\[\]]*+\[")
 _ROW_END_IN_ONE_LIST = r""";|(?<=[#.]{2}["']),"""  # `[1 0; 1 1]` or `["#.", "##"]`.
 _SEPARATORS = str.maketrans(dict.fromkeys(_DELIMITERS + "/&", " "))
-_PLAIN_NUMBERS = re.compile(r"^(?:[0-9.,;| \t]++|-(?=[0-9]))++\n", re.MULTILINE)
+_PLAIN_NUMBERS = re.compile(r"^((?:[0-9.,;| \t]++|-(?=[0-9]))++\n)", re.MULTILINE)
 _COUNTED_AT_ONCE = 2**18
 
 
@@ -67,10 +67,20 @@ def require_few_fields(source: Source, most_cells: int = limits.GRID_CELLS) -> N
     limits.require_within(source.text.count("\n"), limits.GRID_CELLS, "lines")
     plain = others = 0
     for piece in pieces_of(source.text):
-        plain += len("".join(_PLAIN_NUMBERS.findall(piece)).translate(_SEPARATORS).split())
-        others += len(_PLAIN_NUMBERS.sub("", piece).translate(_SEPARATORS).split())
+        parts = _PLAIN_NUMBERS.split(piece)  # Other text and plain lines, by turns.
+        others += _count_fields(parts[::2])
+        plain += _count_fields(parts[1::2])
         if plain > most_cells + 2 or plain + others > most_cells + most_cells // 10:
-            raise LimitError(f"{source.name}: there are too many cells: the limit is {most_cells:,}")
+            raise too_many(source, "cells", most_cells)
+
+
+def _count_fields(parts: list[str]) -> int:
+    return len("".join(parts).translate(_SEPARATORS).split())
+
+
+def too_many(source: Source, what: str, limit: int) -> LimitError:
+    """The refusal of a text that was counted only until it passed the limit."""
+    return LimitError(f"{source.name}: there are too many {what}: the limit is {limit:,}")
 
 
 def data_lines(source: Source, uncomment: Callable[[str], str], is_title: Callable[[str], bool]) -> list[Line]:

@@ -14,7 +14,7 @@ from gridwright.core.errors import printable
 from gridwright.core.machine import usable_cores
 from gridwright.draw.colours import channels
 from gridwright.draw.scene import PAPER, Box, Cells, Frame, Label, Line, Scene, Style, tile
-from gridwright.draw.strips import Strip, write_strips_in_parallel
+from gridwright.draw.strips import Strip, write_strips
 
 _LARGEST_CELL = 64
 _SMALLEST_TILE = 12  # Pixels. A smaller cell is a plain square of colour.
@@ -33,7 +33,7 @@ def write_png(file: BinaryIO, scene: Scene) -> None:
     if scale < _SMALLEST_TILE and len(scene.shapes) == 1 and isinstance(grid, Cells) and len(grid.styles) < 256:
         rows, cols = grid.kinds.shape
         colours = np.array([(*channels(style.fill), 255) for style in (Style(PAPER), *grid.styles)], np.uint8)
-        write_strips_in_parallel(file, cols * scale, rows * scale, colours, _strips(grid, scale), {}, usable_cores())
+        write_strips(file, cols * scale, rows * scale, colours, _strips(grid, scale), {}, usable_cores())
     else:
         paint(scene, scale).save(file, "PNG")
 

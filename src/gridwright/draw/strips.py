@@ -39,7 +39,7 @@ class _Deflated(NamedTuple):
     length: int
 
 
-def write_strips_in_parallel(
+def write_strips(
     file: BinaryIO,
     width: int,
     height: int,

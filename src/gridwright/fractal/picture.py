@@ -17,7 +17,7 @@ from gridwright.core.errors import InputError
 from gridwright.core.files import PathLike, atomic_write
 from gridwright.draw import drawable
 from gridwright.draw.scene import Cells, Scene, Style
-from gridwright.draw.strips import write_strips_in_parallel
+from gridwright.draw.strips import write_strips
 from gridwright.fractal import fit, formats, outlines, series, values
 from gridwright.fractal.answers import Finding, StoredFinding
 from gridwright.fractal.canvas import Canvas, View
@@ -96,7 +96,7 @@ class Picture(Finding):
                     series.write_sheet(file, canvas.enlarged(series.PANEL_SIDE), text, budget)
                 else:
                     strips, threads = in_time(canvas.strips(), budget), fit.png_threads(budget)
-                    write_strips_in_parallel(file, canvas.width, canvas.height, canvas.colours, strips, text, threads)
+                    write_strips(file, canvas.width, canvas.height, canvas.colours, strips, text, threads)
             case ".gif":
                 series.write_gif(file, canvas.enlarged(series.GIF_SIDE), budget)
             case ".svg":

@@ -77,13 +77,13 @@ def art_for(problem: Problem) -> Art:
 
 def write_png(file: BinaryIO, art: Art, looks: Int32Grid) -> None:
     """Write the sprites at their own size, as Tiled draws them. Holes are clear."""
-    from gridwright.draw.strips import Strip, write_strips_in_parallel
+    from gridwright.draw.strips import Strip, write_strips
 
     width, height = looks.shape[1] * art.width, looks.shape[0] * art.height
     limits.require_within(width * height, limits.PICTURE_PIXELS, "pixels")
     sprites, step = sprites_of(art), max(1, _STRIP_PIXELS // (width * art.height))
     strips = (Strip(top, partial(assemble, sprites, looks[top : top + step])) for top in range(0, len(looks), step))
-    write_strips_in_parallel(file, width, height, None, strips, {}, usable_cores())
+    write_strips(file, width, height, None, strips, {}, usable_cores())
 
 
 def sprite_svg(art: Art, looks: Int32Grid, title: str) -> str:

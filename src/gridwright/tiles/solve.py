@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from gridwright.core import limits
-from gridwright.core.arrays import Int64s, UInt8s
+from gridwright.core.arrays import Int64s, UInt8s, frozen
 from gridwright.core.budget import Budget, Resources, whole_number
 from gridwright.core.errors import InputError, Interrupted, notes, one_of
 from gridwright.core.results import Status
@@ -294,9 +294,8 @@ def _answer(record: "Record", tiles: UInt8s, method: str, **claims: Any) -> Answ
     problem = record.problem
     solution = np.where(problem.mask, tiles.reshape(problem.mask.shape).view(np.int8), np.int8(HOLE))
     value = int(record.counts_of(tiles)[0] @ problem._tile_scores)
-    solution.flags.writeable = False
     method = _method_of(record, method)
-    answer = Answer(problem=problem, value=value, solution=solution, method=method, seconds=0.0, **claims)
+    answer = Answer(problem=problem, value=value, solution=frozen(solution), method=method, seconds=0.0, **claims)
     check_answer(answer)
     return dataclasses.replace(answer, seconds=record.budget.seconds)
 

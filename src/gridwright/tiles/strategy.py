@@ -198,7 +198,7 @@ class _Ruled(_Solver):
         super().__init__(record, method, seed)
         self._plain = _Plain(record.relaxed(), method, seed)
         self._regions = ruled_regions(record)
-        self._losses: dict[int, int] = {}  # What the rules are proven to cost each region, or all of them under -1.
+        self._losses: dict[int, int] = {}  # What the rules are proven to cost each group, under its first region.
         self._is_open = np.ones(self._regions.count, np.bool_)
         self._dice = np.array([seed], np.int64)
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from gridwright.core import limits
 from gridwright.core.documents import Document
-from gridwright.core.errors import LimitError, notes, quoted
+from gridwright.core.errors import notes, quoted
 from gridwright.core.numbers import parse_number, without_comment
-from gridwright.core.rows import Line, Row, is_blank, pieces_of
+from gridwright.core.rows import Line, Row, is_blank, pieces_of, too_many
 from gridwright.core.text import Source
 
 _HEADERS = re.compile(r"(source|target|from|to|src|dst|start|end|(node|vertex|plot)[ _]?[12ab])", re.IGNORECASE)
@@ -73,7 +73,7 @@ def _require_few_nodes(source: Source) -> None:
     for piece in pieces_of(source.text) if 2 * lines > limits.GRAPH_NODES else ():
         names.update("".join(_PLAIN_EDGES.findall(piece)).replace(",", " ").split())
         if len(names) > limits.GRAPH_NODES + _NAMES_IN_HEADINGS:
-            raise LimitError(f"{source.name}: there are too many nodes: the limit is {limits.GRAPH_NODES:,}")
+            raise too_many(source, "nodes", limits.GRAPH_NODES)
 
 
 def _adjacency_matrix(rows: list[Row]) -> Document | None:
